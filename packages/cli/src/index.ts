@@ -1,0 +1,55 @@
+import yargs, { type Argv } from "yargs";
+import manifest from "../package.json" with { type: "json" };
+import { type Command, type Commands, type ExitCode, UsageError } from "./command.ts";
+import { programCommands } from "./commands/programs/index.ts";
+import { recordCommands } from "./commands/records/index.ts";
+import { paint, printableLines, warn } from "./terminal.ts";
+
+const COMMANDS: Commands = { ...programCommands, ...recordCommands };
+
+/** Runs the `shio` command on its arguments, and gives the exit code. */
+export async function main(args: string[]): Promise<number> {
+  let exitCode: ExitCode = 0;
+  try {
+    const parser = newParser(args);
+    for (const command of await commandsFor(args[0])) {
+      parser.command(command.usage, command.summary, command.options, async (parsed) => {
+        exitCode = await command.run(parsed);
+      });
+    }
+    await parser.parseAsync();
+    return exitCode;
+  } catch (error) {
+    report(error);
+    return 2;
+  }
+}
+
+function newParser(args: string[]): Argv {
+  return yargs(args)
+    .scriptName("shio")
+    .version(manifest.version)
+    .locale("en")
+    .parserConfiguration({ "parse-numbers": false, "parse-positional-numbers": false, "populate--": true })
+    .alias("h", "help")
+    .demandCommand(1, "name a command")
+    .recommendCommands()
+    .strict()
+    .exitProcess(false)
+    .fail((message, error) => {
+      throw error ?? new UsageError(message, "Add --help to see what is accepted.");
+    });
+}
+
+/** Loads only the command that was named; help and typing mistakes need them all. */
+async function commandsFor(name: string | undefined): Promise<Command[]> {
+  const named = Object.entries(COMMANDS).filter(([candidate]) => candidate === name);
+  const wanted = named.length > 0 ? named : Object.entries(COMMANDS);
+  return Promise.all(wanted.map(async ([, load]) => (await load()).command));
+}
+
+function report(error: unknown): void {
+  const message = error instanceof Error ? error.message : String(error);
+  warn(`${paint("red", "error", process.stderr)}: ${printableLines(message)}`);
+  if (error instanceof Error && "hint" in error && error.hint) warn(`  ${printableLines(String(error.hint))}`);
+}

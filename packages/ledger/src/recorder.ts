@@ -1,0 +1,21 @@
+import type { SealedRecord } from "./record/body.ts";
+
+/** Where a run's record goes: a signed ledger, or a folder of plain traces. Many runs share one. */
+export interface Recorder {
+  readonly signed: boolean;
+  /** Rejects when a record could not be accepted, so that a run is refused before it decides. Cheap after the first call. */
+  ready(): Promise<void>;
+  /** Keeps a `.shio` source by its SHA-256, once. It is durable no later than the next record. */
+  keepSource(sha256: string, text: string): Promise<void>;
+  /** Makes it durable that a decision is about to take this action. */
+  intend(decision: { id: string; agent: string }, action: string): Promise<void>;
+  /** Resolves once the record is stored: for a ledger, signed and durable. */
+  record(record: SealedRecord): Promise<Stored>;
+}
+
+export interface Stored {
+  /** `<agent>-<date>-<time>-<id>.json` */
+  file: string;
+  /** The entry's position in the chain; null for a plain trace. */
+  position: number | null;
+}

@@ -1,0 +1,27 @@
+import { defineConfig } from "vitest/config";
+
+const conditions = ["shio-source", "node", "import", "default"];
+const files = (suffix: string): string[] => [`{packages/*/,examples/*/,}test/**/*${suffix}.test.ts`];
+
+/** `unit` needs only Node; `cross` needs Python, Go, a browser or a database; `slow` runs real models and full soaks. */
+export default defineConfig({
+  ssr: { resolve: { conditions } },
+  test: {
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: "unit",
+          include: files(""),
+          exclude: [...files(".cross"), ...files(".slow")],
+          testTimeout: 60_000,
+        },
+      },
+      { extends: true, test: { name: "cross", include: files(".cross"), testTimeout: 300_000, hookTimeout: 300_000 } },
+      {
+        extends: true,
+        test: { name: "slow", include: files(".slow"), testTimeout: 1_800_000, hookTimeout: 1_800_000 },
+      },
+    ],
+  },
+});
