@@ -1,5 +1,10 @@
+export type { SyntaxCode } from "./diagnostics/catalogue.ts";
 export type { Diagnostic } from "./diagnostics/diagnostic.ts";
+export { renderDiagnostic } from "./diagnostics/render.ts";
 export { type Position, SourceFile, type Span } from "./diagnostics/source.ts";
+export { suggest } from "./diagnostics/suggest.ts";
+export { LIMITS } from "./limits.ts";
+export { parseModule } from "./parse.ts";
 export type * from "./syntax/expressions.ts";
 export type * from "./syntax/forms.ts";
 export type * from "./syntax/statements.ts";
