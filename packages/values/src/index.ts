@@ -1,4 +1,79 @@
+export { builtins } from "./builtins/builtins.ts";
+export { BuiltinType, typeOf } from "./builtins/type.ts";
+export { toInteger, toReal, toSize, toText } from "./calls/arguments.ts";
+export { call, callMethod, callMethodOrSuspend, callOrSuspend, mergeKeywords, settle } from "./calls/call.ts";
+export { Fn } from "./calls/function.ts";
+export { ShioModule } from "./calls/module.ts";
+export { Dict, mergeInto, Struct } from "./collections/dict.ts";
+export { Range } from "./collections/range.ts";
+export { List, Tuple } from "./collections/sequences.ts";
+export { ShioSet } from "./collections/set.ts";
+export { Slice } from "./collections/slice.ts";
 export { ambient, type World } from "./core/ambient.ts";
-export { ShioObject } from "./core/object.ts";
+export { type HashKey, type Operator, type Ordering, ShioObject } from "./core/object.ts";
 export { type Steps, Task, Wait, waitFor } from "./core/suspension.ts";
+export { ShioType } from "./core/type.ts";
 export type { Json, Keywords, Value } from "./core/value.ts";
+export { decode, encode, Opaque } from "./crossing/encoding.ts";
+export { copy, fromHost, toHost } from "./crossing/host.ts";
+export { CivilDate } from "./dates/date.ts";
+export { Decimal } from "./decimal/decimal.ts";
+export {
+  caught,
+  Exception,
+  type ExceptionName,
+  ExceptionType,
+  exceptions,
+  fail,
+  matches,
+  toRaised,
+} from "./errors/exception.ts";
+export { format } from "./formatting/format.ts";
+export {
+  drain,
+  generator,
+  iterate,
+  iterateOrSuspend,
+  ShioIterator,
+  toArray,
+  unpack,
+  unpackStarred,
+} from "./iteration/iterator.ts";
+export { type JsonHooks, parseJson } from "./json/read.ts";
+export { toPlainJson } from "./json/write.ts";
+export { loadStandardModule, standardModuleNames } from "./modules/library.ts";
+export { Float } from "./numbers/float.ts";
+export { fromBig, type Int, truncateToInt } from "./numbers/int.ts";
+export { deleteItem, getAttribute, getItem, length, setItem, typeName } from "./operators/access.ts";
+export {
+  add,
+  addInPlace,
+  augment,
+  bitAnd,
+  bitOr,
+  bitXor,
+  div,
+  floorDiv,
+  invert,
+  mod,
+  mul,
+  neg,
+  pos,
+  pow,
+  shiftLeft,
+  shiftRight,
+  sub,
+} from "./operators/arithmetic.ts";
+export {
+  contains,
+  containsOrSuspend,
+  equals,
+  greaterEqual,
+  greaterThan,
+  identical,
+  lessEqual,
+  lessThan,
+  truthy,
+} from "./operators/comparison.ts";
+export { isCallable } from "./operators/fields.ts";
+export { ascii, repr, str } from "./text/repr.ts";

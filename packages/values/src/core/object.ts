@@ -1,10 +1,26 @@
+import type { MethodTable } from "./definitions.ts";
 import type { Task } from "./suspension.ts";
 import type { Json, Keywords, Value } from "./value.ts";
 
-/** The base of every value that is not a JavaScript primitive. A subclass overrides what it supports. */
+export type Operator = "+" | "-" | "*" | "/" | "//" | "%" | "**" | "<<" | ">>" | "&" | "|" | "^";
+export type Ordering = "<" | "<=" | ">" | ">=";
+
+/** Equal values have the same hash key, and unequal ones never do. An object stands for itself alone. */
+export type HashKey = number | bigint | string | ShioObject;
+
+/**
+ * The base of every value that is not a JavaScript primitive. A subclass overrides what it supports.
+ *
+ * The values refer to each other in a circle, so while loading, a file of that circle may use only `core/`.
+ */
 export abstract class ShioObject {
-  /** As `type(x).__name__` and error messages give it. */
+  /** As `type(x).__name__` gives it. */
   abstract get typeName(): string;
+
+  /** As error messages give it, such as `decimal.Decimal`. */
+  get qualifiedTypeName(): string {
+    return this.typeName;
+  }
 
   repr(): string {
     return `<${this.typeName}>`;
@@ -22,8 +38,16 @@ export abstract class ShioObject {
     return this === other;
   }
 
-  /** A data field or a bound method; undefined when there is none. */
+  hashKey(): HashKey {
+    return this;
+  }
+
+  /** A data field; undefined when there is none. Fields win over `methodTable`. */
   attribute(_name: string): Value | undefined {
+    return undefined;
+  }
+
+  methodTable(): MethodTable | undefined {
     return undefined;
   }
 
@@ -34,6 +58,29 @@ export abstract class ShioObject {
   get suspends(): boolean {
     return false;
   }
+
+  iterate?(): Iterable<Value>;
+  reversed?(): Iterable<Value>;
+  len?(): number;
+  contains?(item: Value): boolean;
+  getItem?(index: Value): Value;
+  setItem?(index: Value, item: Value): void;
+  deleteItem?(index: Value): void;
+  formatWith?(spec: string): string;
+
+  /** `this < other` and the like; undefined when the two have no order. */
+  order?(ordering: Ordering, other: Value): boolean | undefined;
+
+  /** `this + other`, or `other + this` when reflected; undefined when it does not apply. */
+  binary?(operator: Operator, other: Value, reflected: boolean): Value | undefined;
+
+  /** Does `this += other` or the like by changing this, and says whether it did. */
+  inPlace?(operator: Operator, other: Value): boolean;
+
+  unary?(operator: "-" | "+" | "abs"): Value | undefined;
+
+  /** Present on a container: a deep copy, made with `copyItem`. */
+  copyWith?(copyItem: (item: Value) => Value): Value;
 
   /** Present on what can cross to JavaScript. */
   toHost?(): unknown;

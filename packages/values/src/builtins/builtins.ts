@@ -1,0 +1,12 @@
+import type { Value } from "../core/value.ts";
+import { exceptions } from "../errors/exception.ts";
+import { builtinFunctions } from "./functions.ts";
+import { builtinTypes } from "./types.ts";
+
+/** Every name that a program has without importing it. */
+export const builtins: ReadonlyMap<string, Value> = new Map([
+  ...builtinFunctions,
+  ...builtinTypes,
+  ...Object.entries(exceptions),
+  ["IOError", exceptions.OSError],
+]);

@@ -1,0 +1,134 @@
+import { type FunctionDefinitions, type Implementation, type MethodTable, splitHeading } from "../core/definitions.ts";
+import { ShioObject } from "../core/object.ts";
+import type { Task } from "../core/suspension.ts";
+import type { Keywords, Value } from "../core/value.ts";
+import { typeLabel } from "../operators/access.ts";
+import { Signature } from "./signature.ts";
+
+type Loose = (...args: (Value | undefined)[]) => Value | Task;
+
+/** A built-in or compiled function. See `Signature` for how its parameters are written. */
+export class Fn extends ShioObject {
+  private parsed: Signature | undefined = undefined;
+
+  constructor(
+    readonly name: string,
+    readonly signature: string,
+    readonly impl: Implementation,
+    private readonly waits = false,
+  ) {
+    super();
+  }
+
+  get typeName(): string {
+    return "function";
+  }
+
+  override get suspends(): boolean {
+    return this.waits;
+  }
+
+  override repr(): string {
+    return `<function ${this.name}>`;
+  }
+
+  override attribute(name: string): Value | undefined {
+    return name === "__name__" ? this.name.slice(this.name.lastIndexOf(".") + 1) : undefined;
+  }
+
+  override invoke(args: Value[], keywords: Keywords | undefined): Value | Task {
+    this.parsed ??= Signature.of(this.signature);
+    if (keywords !== undefined || !this.parsed.isDirect(args)) return this.bindAndRun(this.parsed, args, keywords);
+    const impl = this.impl as Loose; // The signature vouches for the arguments.
+    if (args.length === 1) return impl(args[0]);
+    return args.length === 2 ? impl(args[0], args[1]) : impl(...args);
+  }
+
+  private bindAndRun(signature: Signature, args: Value[], keywords: Keywords | undefined): Value | Task {
+    return signature.apply(this.name, args, keywords, (bound) => this.impl(...bound));
+  }
+}
+
+class BuiltinFn extends Fn {
+  override get typeName(): string {
+    return "builtin_function_or_method";
+  }
+
+  override repr(): string {
+    return `<built-in function ${this.name}>`;
+  }
+}
+
+export function defineFunction(heading: string, implementation: FunctionDefinitions[string]): Fn {
+  return new BuiltinFn(...splitHeading(heading), implementation);
+}
+
+export function defineFunctions(definitions: FunctionDefinitions): [string, Value][] {
+  return Object.entries(definitions).map(([heading, implementation]) => {
+    const defined = defineFunction(heading, implementation);
+    return [defined.name, defined];
+  });
+}
+
+export class Method {
+  private parsed: Signature | undefined = undefined;
+
+  constructor(
+    readonly name: string,
+    private readonly signature: string,
+    private readonly impl: Implementation,
+  ) {}
+
+  invokeOn(self: Value, args: Value[], keywords: Keywords | undefined): Value | Task {
+    this.parsed ??= Signature.of(this.signature);
+    if (keywords !== undefined || !this.parsed.isDirect(args)) return this.bindAndRun(self, args, keywords);
+    const impl = this.impl as Loose; // The signature vouches for the arguments.
+    if (args.length === 0) return impl(self);
+    if (args.length === 1) return impl(self, args[0]);
+    return args.length === 2 ? impl(self, args[0], args[1]) : impl(self, ...args);
+  }
+
+  private bindAndRun(self: Value, args: Value[], keywords: Keywords | undefined): Value | Task {
+    const run = (bound: never[]): Value | Task => (this.impl as Loose)(self, ...bound);
+    return Signature.of(this.signature).apply(this.name, args, keywords, run);
+  }
+}
+
+export function indexMethods(table: MethodTable): Map<string, Method> {
+  if (table.index !== undefined) return table.index;
+  table.index = new Map(table.inherited && indexMethods(table.inherited));
+  for (const [heading, implementation] of Object.entries(table.definitions)) {
+    const [name, signature] = splitHeading(heading);
+    table.index.set(name, new Method(name, signature, implementation));
+  }
+  return table.index;
+}
+
+export class BoundMethod extends ShioObject {
+  constructor(
+    readonly self: Value,
+    readonly method: Method,
+  ) {
+    super();
+  }
+
+  get typeName(): string {
+    return "builtin_function_or_method";
+  }
+
+  override repr(): string {
+    return `<built-in method ${this.method.name} of ${typeLabel(this.self)} object>`;
+  }
+
+  override equals(other: Value): boolean {
+    return other instanceof BoundMethod && other.self === this.self && other.method === this.method;
+  }
+
+  override attribute(name: string): Value | undefined {
+    return name === "__name__" ? this.method.name : undefined;
+  }
+
+  override invoke(args: Value[], keywords: Keywords | undefined): Value | Task {
+    return this.method.invokeOn(this.self, args, keywords);
+  }
+}

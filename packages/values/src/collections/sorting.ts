@@ -1,0 +1,90 @@
+import { toInteger, toReal } from "../calls/arguments.ts";
+import { callEach } from "../calls/call.ts";
+import type { Task } from "../core/suspension.ts";
+import type { Value } from "../core/value.ts";
+import { Float } from "../numbers/float.ts";
+import { lessThan } from "../operators/comparison.ts";
+
+/** Sorts `items`, which it may change, as `sorted` does, and hands the result to `proceed`. */
+export function sortThen(
+  items: Value[],
+  key: Value,
+  reverse: Value,
+  proceed: (sorted: Value[]) => Value,
+): Value | Task {
+  const descending = toInteger(reverse) !== 0;
+  if (key === null) return proceed(sortValues(items, descending));
+  return callEach(key, items, (keys) => proceed(sortByKeys(items, keys, descending)));
+}
+
+export function sortValues(items: Value[], descending = false): Value[] {
+  if (items.length < 64 || !items.every((item) => typeof item === "number" && (item | 0) === item)) {
+    return sortByKeys(items, items, descending);
+  }
+  const sorted = new Int32Array(items as number[]).sort();
+  for (let at = 0; at < sorted.length; at++) items[at] = sorted[at] as number;
+  return descending ? items.reverse() : items;
+}
+
+/** Stable in both directions. */
+export function sortByKeys<Item>(items: Item[], keys: Value[], descending: boolean): Item[] {
+  const last = keys.length - 1;
+  const order = keys.map((_, at) => (descending ? last - at : at));
+  mergeSort(order, order.slice(), 0, order.length, comparerOf(keys));
+  if (descending) order.reverse();
+  return order.map((at) => items[at] as Item);
+}
+
+/** Whether the key at one position is less than the key at another. */
+type Comparer = (a: number, b: number) => boolean;
+
+function comparerOf(keys: Value[]): Comparer {
+  if (keys.every((key) => typeof key === "number" || key instanceof Float)) {
+    const numbers = keys.map(toReal);
+    return (a, b) => (numbers[a] as number) < (numbers[b] as number);
+  }
+  return (a, b) => lessThan(keys[a] as Value, keys[b] as Value);
+}
+
+function mergeSort(order: number[], spare: number[], start: number, end: number, isLess: Comparer): void {
+  if (order.length < 64 || end - start < 12) {
+    insertionSort(order, start, end, isLess);
+    return;
+  }
+  const middle = (start + end) >>> 1;
+  mergeSort(order, spare, start, middle, isLess);
+  mergeSort(order, spare, middle, end, isLess);
+  if (!isLess(order[middle] as number, order[middle - 1] as number)) return;
+  for (let at = start; at < middle; at++) spare[at] = order[at] as number;
+  for (let left = start, right = middle, to = start; left < middle; to++) {
+    const takesRight = right < end && isLess(order[right] as number, spare[left] as number);
+    order[to] = (takesRight ? order[right++] : spare[left++]) as number;
+  }
+}
+
+/** Makes the comparisons that CPython makes on a short list, so that NaNs and errors come out the same. */
+function insertionSort(order: number[], start: number, end: number, isLess: Comparer): void {
+  for (let next = start + straightenRun(order, start, end, isLess); next < end; next++) {
+    const item = order[next] as number;
+    let low = start;
+    for (let high = next; low < high; ) {
+      const middle = (low + high) >>> 1;
+      if (isLess(item, order[middle] as number)) high = middle;
+      else low = middle + 1;
+    }
+    for (let at = next; at > low; at--) order[at] = order[at - 1] as number;
+    order[low] = item;
+  }
+}
+
+/** Finds the opening run, turns it round if it falls, and gives its length. */
+function straightenRun(order: number[], start: number, end: number, isLess: Comparer): number {
+  if (end - start < 2) return end - start;
+  const falls = isLess(order[start + 1] as number, order[start] as number);
+  let next = start + 2;
+  while (next < end && isLess(order[next] as number, order[next - 1] as number) === falls) next++;
+  for (let low = start, high = next - 1; falls && low < high; low++, high--) {
+    [order[low], order[high]] = [order[high] as number, order[low] as number];
+  }
+  return next - start;
+}

@@ -1,0 +1,96 @@
+import type { Operator } from "../core/object.ts";
+import { digitCount, divideRounding, powerOfTen, rescale } from "../numbers/digits.ts";
+import { bitLength, magnitude } from "../numbers/int.ts";
+import { DECIMAL_PRECISION, Decimal, refuseNonFinite } from "./decimal.ts";
+import { signalDecimal } from "./errors.ts";
+import { realPower } from "./transcendental.ts";
+
+export function operateOnDecimals(operator: Operator, a: Decimal, b: Decimal): Decimal | undefined {
+  switch (operator) {
+    case "+":
+      return exactSum(a, b).fitted();
+    case "-":
+      return exactSum(a, b.withSign(!b.negative)).fitted();
+    case "*":
+      return exactProduct(a, b).fitted();
+    case "/":
+      return divideDecimals(a, b);
+    case "//":
+      return wholeQuotient(a, b);
+    case "%":
+      if (a.truthy() && !b.truthy()) signalDecimal("InvalidOperation");
+      return exactSum(a, exactProduct(wholeQuotient(a, b), b.withSign(!b.negative)))
+        .withSign(a.negative)
+        .fitted();
+    case "**":
+      return decimalPower(a, b);
+    default:
+      return undefined;
+  }
+}
+
+export function exactSum(a: Decimal, b: Decimal): Decimal {
+  const exponent = Math.min(a.exponent, b.exponent);
+  const aligned = (x: Decimal): bigint => (x.exponent === exponent ? x : x.rescaled(exponent, "ROUND_DOWN")).signed;
+  const sum = aligned(a) + aligned(b);
+  return new Decimal(sum < 0n || (a.negative && b.negative), magnitude(sum), exponent);
+}
+
+export function exactProduct(a: Decimal, b: Decimal): Decimal {
+  return new Decimal(a.negative !== b.negative, a.coefficient * b.coefficient, a.exponent + b.exponent);
+}
+
+function checkDivisor(a: Decimal, b: Decimal): void {
+  if (b.truthy()) return;
+  if (a.truthy()) signalDecimal("DivisionByZero");
+  signalDecimal("InvalidOperation", "DivisionUndefined");
+}
+
+export function divideDecimals(a: Decimal, b: Decimal): Decimal {
+  checkDivisor(a, b);
+  const ideal = a.exponent - b.exponent;
+  const shift = Math.max(0, digitCount(b.coefficient) - digitCount(a.coefficient) + DECIMAL_PRECISION + 1);
+  const top = a.coefficient * powerOfTen(shift);
+  // Rounding an inexact quotient away from a last digit of 0 or 5 keeps the second rounding right.
+  const coefficient = divideRounding(top, b.coefficient, "ROUND_05UP", false);
+  return new Decimal(a.negative !== b.negative, coefficient, ideal - shift).trimmed(ideal).fitted();
+}
+
+/** Towards zero, unlike `//` on ints. */
+function wholeQuotient(a: Decimal, b: Decimal): Decimal {
+  checkDivisor(a, b);
+  const exponent = Math.min(a.exponent, b.exponent);
+  const quotient = rescale(a, exponent).coefficient / rescale(b, exponent).coefficient;
+  if (quotient >= powerOfTen(DECIMAL_PRECISION)) signalDecimal("InvalidOperation", "DivisionImpossible");
+  return new Decimal(a.negative !== b.negative, quotient, 0);
+}
+
+function decimalPower(base: Decimal, exponent: Decimal): Decimal {
+  const isWhole = exponent.trimmed().exponent >= 0;
+  if (!base.truthy() && !exponent.truthy()) signalDecimal("InvalidOperation");
+  if (base.negative && base.truthy() && !isWhole) signalDecimal("InvalidOperation");
+  const times = BigInt(exponent.toInt("ROUND_DOWN"));
+  const negative = base.negative && isWhole && (times & 1n) === 1n;
+  if (!base.truthy()) return exponent.negative ? refuseNonFinite() : new Decimal(negative, 0n, 0);
+  const count = Math.abs(Number(times));
+  if (!isWhole || count * digitCount(base.coefficient) > 50_000) return realPower(base, exponent).withSign(negative);
+  const power = new Decimal(negative, base.coefficient ** BigInt(count), base.exponent * count + 0);
+  return times < 0n ? divideDecimals(Decimal.fromInt(1), power) : power.fitted();
+}
+
+export function integerSquareRoot(square: bigint): bigint {
+  if (square < 2n) return square;
+  let root = 1n << BigInt((bitLength(square) + 1) >> 1);
+  for (let next = (root + square / root) >> 1n; next < root; next = (root + square / root) >> 1n) root = next;
+  return root;
+}
+
+export function decimalSquareRoot(x: Decimal): Decimal {
+  if (x.negative && x.truthy()) signalDecimal("InvalidOperation");
+  const ideal = x.exponent >> 1;
+  const exponent = ideal - DECIMAL_PRECISION - 1;
+  const square = rescale(x, 2 * exponent).coefficient;
+  const root = integerSquareRoot(square);
+  const sticky = root * root !== square && root % 5n === 0n ? root + 1n : root;
+  return new Decimal(x.negative, sticky, exponent).trimmed(ideal).fitted();
+}

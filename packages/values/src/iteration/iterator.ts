@@ -1,0 +1,164 @@
+import { refuseWait } from "../calls/call.ts";
+import { Dict } from "../collections/dict.ts";
+import { Range } from "../collections/range.ts";
+import { List, Sequence, Tuple } from "../collections/sequences.ts";
+import { ambient } from "../core/ambient.ts";
+import { Keyed } from "../core/keyed.ts";
+import { ShioObject } from "../core/object.ts";
+import { willChange } from "../core/purity.ts";
+import { type Steps, Wait } from "../core/suspension.ts";
+import type { Value } from "../core/value.ts";
+import { Exception, exceptions, fail } from "../errors/exception.ts";
+import { checkItemCount } from "../errors/limits.ts";
+import { typeLabel, typeName } from "../operators/access.ts";
+
+/** Items, with a `Wait` among them wherever the next one is not ready yet. */
+export type Flow<Result = void> = Generator<Value | Wait, Result, void>;
+
+/** Every Shio iterator: a generator expression, `iter(x)`, `map(...)`. It has no `return`, so no loop can close it. */
+export class ShioIterator extends ShioObject {
+  readonly born = ambient.epoch;
+  private finished = false;
+
+  constructor(
+    private readonly kind: string,
+    private readonly source: Iterator<Value | Wait>,
+    private readonly waits: boolean,
+  ) {
+    super();
+  }
+
+  get typeName(): string {
+    return this.kind;
+  }
+
+  override get suspends(): boolean {
+    return this.waits;
+  }
+
+  override repr(): string {
+    return `<${this.kind} object>`;
+  }
+
+  /** The next item, a wait, or undefined at the end. */
+  step(): Value | Wait | undefined {
+    willChange(this);
+    if (this.finished) return undefined;
+    try {
+      const result = this.source.next();
+      if (!result.done) return result.value;
+    } catch (thrown) {
+      if (!(thrown instanceof Exception && thrown.type === exceptions.StopIteration)) throw thrown;
+      if (this.kind === "generator") fail("RuntimeError", "generator raised StopIteration");
+    }
+    this.finished = true;
+    return undefined;
+  }
+
+  /** The next item, once it is ready. */
+  *take(): Steps<Value | undefined> {
+    for (let item = this.step(); ; item = this.step()) {
+      if (!(item instanceof Wait)) return item;
+      yield item;
+    }
+  }
+
+  override iterate(): Iterable<Value> {
+    // A cursor that may not wait gives only values.
+    return new Cursor(this, false) as Iterable<Value>;
+  }
+}
+
+class Cursor implements IterableIterator<Value | Wait> {
+  constructor(
+    private readonly iterator: ShioIterator,
+    private readonly passesWaits: boolean,
+  ) {}
+
+  [Symbol.iterator](): this {
+    return this;
+  }
+
+  next(): IteratorResult<Value | Wait> {
+    const value = this.iterator.step();
+    if (!this.passesWaits && value instanceof Wait) refuseWait();
+    return { value, done: value === undefined } as IteratorResult<Value | Wait>;
+  }
+}
+
+export function generator(source: Iterator<Value | Wait>, suspends: boolean): Value {
+  return new ShioIterator("generator", source, suspends);
+}
+
+export function mayWait(value: unknown): boolean {
+  return value instanceof ShioIterator && value.suspends;
+}
+
+export function isIterable(value: Value): boolean {
+  return typeof value === "string" || (value instanceof ShioObject && value.iterate !== undefined);
+}
+
+export function iterate(value: Value): Iterable<Value> {
+  if (typeof value === "object" && value?.iterate) return value.iterate();
+  return typeof value === "string" ? value : fail("TypeError", `'${typeLabel(value)}' object is not iterable`);
+}
+
+export function iterateOrSuspend(value: Value): Iterable<Value | Wait> {
+  return value instanceof ShioIterator ? new Cursor(value, true) : iterate(value);
+}
+
+/** `iter(value)` */
+export function toIterator(value: Value): ShioIterator {
+  if (value instanceof ShioIterator) return value;
+  const source = iterate(value)[Symbol.iterator]();
+  return new ShioIterator(value instanceof Dict ? "dict_keyiterator" : `${typeName(value)}_iterator`, source, false);
+}
+
+/** An iterator that may wait becomes a list; anything else is returned as it is. */
+export function* drain(value: Value): Steps<Value> {
+  if (!mayWait(value)) return value;
+  const items: Value[] = [];
+  for (const item of iterateOrSuspend(value)) {
+    if (item instanceof Wait) yield item;
+    else checkItemCount(items.push(item));
+  }
+  return new List(items);
+}
+
+/** Always a fresh array. */
+export function toArray(value: Value): Value[] {
+  if (value instanceof Sequence) return value.items.slice();
+  if (value instanceof Keyed) return [...value.map.keys()];
+  if (value instanceof Range) checkItemCount(value.len());
+  const items: Value[] = [];
+  for (const item of iterate(value)) checkItemCount(items.push(item));
+  return items;
+}
+
+/** Exactly `count` items. The array may be a tuple's own, so it is only for reading. */
+export function unpack(value: Value, count: number): Value[] {
+  return value instanceof Tuple && value.items.length === count ? value.items : unpackOthers(value, count);
+}
+
+function unpackOthers(value: Value, count: number): Value[] {
+  const items: Value[] = [];
+  for (const item of iterate(checkUnpackable(value))) {
+    if (items.push(item) > count) fail("ValueError", `too many values to unpack (expected ${count})`);
+  }
+  if (items.length < count) fail("ValueError", `not enough values to unpack (expected ${count}, got ${items.length})`);
+  return items;
+}
+
+/** `before` items, a list of the middle ones, and `after` items. */
+export function unpackStarred(value: Value, before: number, after: number): Value[] {
+  const items = toArray(checkUnpackable(value));
+  if (items.length < before + after) {
+    fail("ValueError", `not enough values to unpack (expected at least ${before + after}, got ${items.length})`);
+  }
+  const end = items.length - after;
+  return [...items.slice(0, before), new List(items.slice(before, end)), ...items.slice(end)];
+}
+
+function checkUnpackable(value: Value): Value {
+  return isIterable(value) ? value : fail("TypeError", `cannot unpack non-iterable ${typeLabel(value)} object`);
+}

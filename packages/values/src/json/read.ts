@@ -1,0 +1,136 @@
+import { Dict } from "../collections/dict.ts";
+import { List } from "../collections/sequences.ts";
+import type { Value } from "../core/value.ts";
+import { ExceptionType, exceptions, fail } from "../errors/exception.ts";
+import { MAX_DEPTH } from "../errors/limits.ts";
+import { Float } from "../numbers/float.ts";
+import { parseInteger } from "../numbers/int.ts";
+import { textLength, toPointOffset } from "../text/code-points.ts";
+
+export interface JsonHooks {
+  /** Makes the value of a number with a fraction or exponent, from its digits. */
+  readonly float?: (digits: string) => Value;
+  readonly int?: (digits: string) => Value;
+  /** For `NaN`, `Infinity` and `-Infinity`. */
+  readonly constant?: (name: string) => Value;
+  readonly object?: (entries: [string, Value][]) => Value;
+  /** False lets a string hold raw control characters. */
+  readonly strict?: boolean;
+}
+
+let decodeError: ExceptionType | undefined;
+
+export function jsonDecodeError(): ExceptionType {
+  decodeError ??= new ExceptionType("json.decoder.JSONDecodeError", [exceptions.ValueError]);
+  return decodeError;
+}
+
+/** Python's `json.loads`: `1` is an int of any size, `1.0` a float, and keys keep their order. */
+export function parseJson(text: string, hooks: JsonHooks = {}): Value {
+  return new Reader(text, hooks).readAll();
+}
+
+const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?|NaN|-?Infinity/y;
+const literals = [null, true, false];
+const escapes: Record<string, string> = { '"': '"', "\\": "\\", "/": "/", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t" };
+
+class Reader {
+  private at = 0;
+
+  constructor(
+    private readonly text: string,
+    private readonly hooks: JsonHooks,
+  ) {}
+
+  readAll(): Value {
+    if (this.text.startsWith("\ufeff")) this.refuse("Unexpected UTF-8 BOM (decode using utf-8-sig)");
+    const value = this.readValue(0);
+    return this.peek() === "" ? value : this.refuse("Extra data");
+  }
+
+  /** The next character after any space; "" at the end. */
+  private peek(): string {
+    for (; this.at < this.text.length; this.at++) {
+      const unit = this.text.charCodeAt(this.at);
+      if (unit !== 32 && unit !== 10 && unit !== 13 && unit !== 9) return this.text.charAt(this.at);
+    }
+    return "";
+  }
+
+  private skip(character: string): boolean {
+    if (this.peek() !== character) return false;
+    this.at++;
+    return true;
+  }
+
+  private readValue(depth: number): Value {
+    if (depth > MAX_DEPTH) fail("RecursionError", `the JSON is nested more than ${MAX_DEPTH} deep`);
+    if (this.skip('"')) return this.readString();
+    if (this.skip("{")) return this.readObject(depth);
+    if (this.skip("[")) return new List(this.readUntil("]", () => this.readValue(depth + 1)));
+    NUMBER.lastIndex = this.at;
+    if (NUMBER.test(this.text)) return this.readNumber(this.text.slice(this.at, NUMBER.lastIndex));
+    const literal = literals.find((value) => this.text.startsWith(String(value), this.at));
+    if (literal === undefined) this.refuse("Expecting value");
+    this.at += String(literal).length;
+    return literal;
+  }
+
+  private readNumber(digits: string): Value {
+    this.at += digits.length;
+    const isInt = !/[^-\d]/.test(digits);
+    const hook = isInt ? this.hooks.int : /\d/.test(digits) ? this.hooks.float : this.hooks.constant;
+    if (hook !== undefined) return hook(digits);
+    return isInt ? parseInteger(digits, 10) : new Float(Number(digits));
+  }
+
+  private readObject(depth: number): Value {
+    const entries = this.readUntil("}", (): [string, Value] => {
+      if (!this.skip('"')) this.refuse("Expecting property name enclosed in double quotes");
+      const key = this.readString();
+      if (!this.skip(":")) this.refuse("Expecting ':' delimiter");
+      return [key, this.readValue(depth + 1)];
+    });
+    return this.hooks.object ? this.hooks.object(entries) : Dict.from(entries);
+  }
+
+  private readUntil<Item>(closer: string, readItem: () => Item): Item[] {
+    const items: Item[] = [];
+    if (this.skip(closer)) return items;
+    do items.push(readItem());
+    while (this.skip(","));
+    return this.skip(closer) ? items : this.refuse("Expecting ',' delimiter");
+  }
+
+  private readString(): string {
+    const { text } = this;
+    const opening = this.at - 1;
+    let result = "";
+    for (let start = this.at; this.at < text.length; ) {
+      const unit = text.charCodeAt(this.at++);
+      if (unit === 34) return result + text.slice(start, this.at - 1);
+      if (unit < 32 && this.hooks.strict !== false) this.refuse("Invalid control character at", this.at - 1);
+      if (unit !== 92 || this.at === text.length) continue;
+      result += text.slice(start, this.at - 1) + this.readEscape();
+      start = this.at;
+    }
+    this.refuse("Unterminated string starting at", opening);
+  }
+
+  private readEscape(): string {
+    const letter = this.text.charAt(this.at++);
+    if (letter !== "u") return escapes[letter] ?? this.refuse("Invalid \\escape", this.at - 2);
+    const hex = this.text.slice(this.at, this.at + 4);
+    if (!/^[0-9a-f]{4}$/i.test(hex)) this.refuse("Invalid \\uXXXX escape", this.at - 1);
+    this.at += 4;
+    return String.fromCharCode(Number.parseInt(hex, 16));
+  }
+
+  private refuse(message: string, offset = this.at): never {
+    const lines = this.text.slice(0, offset).split("\n");
+    const [pos, lineno, colno] = [toPointOffset(this.text, offset), lines.length, textLength(lines.at(-1) ?? "") + 1];
+    const error = jsonDecodeError().create(`${message}: line ${lineno} column ${colno} (char ${pos})`);
+    error.fields = new Map(Object.entries({ msg: message, doc: this.text, pos, lineno, colno }));
+    throw error;
+  }
+}

@@ -1,0 +1,95 @@
+import { Dict } from "../collections/dict.ts";
+import { List, Sequence } from "../collections/sequences.ts";
+import { sortValues } from "../collections/sorting.ts";
+import { ShioObject } from "../core/object.ts";
+import type { Value } from "../core/value.ts";
+import { isCollection } from "../crossing/host.ts";
+import { fail } from "../errors/exception.ts";
+import { toArray } from "../iteration/iterator.ts";
+import { Float } from "../numbers/float.ts";
+import { str } from "../text/repr.ts";
+
+export interface JsonStyle {
+  /** Undefined for one line. */
+  readonly indent: string | undefined;
+  readonly itemSeparator: string;
+  readonly keySeparator: string;
+  readonly asciiOnly: boolean;
+  readonly sortKeys: boolean;
+  /** Spells NaN or an infinity, given its JavaScript name. */
+  nonFinite(name: string): string;
+  /** Gives a stand-in for a value that JSON has no form for. */
+  replace(value: ShioObject): Value;
+  /** Gives a stand-in for such a key, or undefined to leave its entry out. */
+  replaceKey(key: ShioObject): string | undefined;
+}
+
+/** Ordinary JSON for people and other programs: order kept, exact digits, decimals and dates as strings. */
+export function toPlainJson(value: Value, indent?: number): string {
+  return writeJson(value, {
+    indent: indent ? " ".repeat(indent) : undefined,
+    itemSeparator: indent ? "," : ", ",
+    keySeparator: ": ",
+    asciiOnly: false,
+    sortKeys: false,
+    nonFinite: (name) => `"${name}"`,
+    replace: (other) => (isCollection(other) ? new List(toArray(other)) : other.str()),
+    replaceKey: str,
+  });
+}
+
+export function writeJson(value: Value, style: JsonStyle): string {
+  return new Writer(style).write(value, "\n");
+}
+
+class Writer {
+  private readonly open = new Set<ShioObject>();
+
+  constructor(private readonly style: JsonStyle) {}
+
+  /** `margin` is what starts a line at this depth. */
+  write(value: Value, margin: string): string {
+    if (typeof value === "string") return this.quote(value);
+    if (typeof value !== "object" || value === null) return String(value);
+    if (value instanceof Float)
+      return Number.isFinite(value.value) ? value.repr() : this.style.nonFinite(String(value.value));
+    if (this.open.has(value)) fail("ValueError", "Circular reference detected");
+    this.open.add(value);
+    const text = this.writeObject(value, margin);
+    this.open.delete(value);
+    return text;
+  }
+
+  private writeObject(value: ShioObject, margin: string): string {
+    const { indent, itemSeparator } = this.style;
+    if (!(value instanceof Sequence || value instanceof Dict)) return this.write(this.style.replace(value), margin);
+    const inner = indent === undefined ? margin : margin + indent;
+    const [start, end] = value instanceof Dict ? "{}" : "[]";
+    const parts =
+      value instanceof Dict ? this.members(value, inner) : value.items.map((item) => this.write(item, inner));
+    if (indent === undefined || parts.length === 0) return start + parts.join(itemSeparator) + end;
+    return start + inner + parts.join(itemSeparator + inner) + margin + end;
+  }
+
+  private members(dict: Dict, margin: string): string[] {
+    const parts: string[] = [];
+    for (const key of this.style.sortKeys ? sortValues(toArray(dict)) : dict.map.keys()) {
+      const name = this.nameOf(key);
+      if (name === undefined) continue;
+      parts.push(this.quote(name) + this.style.keySeparator + this.write(dict.map.get(key) as Value, margin));
+    }
+    return parts;
+  }
+
+  private nameOf(key: Value): string | undefined {
+    if (typeof key === "string") return key;
+    return key instanceof ShioObject && !(key instanceof Float) ? this.style.replaceKey(key) : this.write(key, "");
+  }
+
+  private quote(text: string): string {
+    if (!/[^ !#-[\]-~]/.test(text)) return `"${text}"`;
+    const quoted = JSON.stringify(text);
+    const escapeUnit = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+    return this.style.asciiOnly ? quoted.replace(/[^ -~]/g, escapeUnit) : quoted;
+  }
+}
