@@ -1,0 +1,10 @@
+export { isGlobal, type Names, type Reference, type Scope, soleBinding, type Variable } from "./names/scope.ts";
+export { type CheckedProgram, checkProgram } from "./program/check.ts";
+export type { Surroundings } from "./program/imports.ts";
+export { definitionOf, type Imported, type Unit } from "./program/unit.ts";
+export { findWaiting, type Waiting } from "./program/waiting.ts";
+export type { BoundaryCode } from "./report.ts";
+export { codeTexts } from "./rules/codes.ts";
+export { checkNamedBy } from "./rules/results.ts";
+export { answerTypeOf, type BasicType, meaningOf } from "./rules/types.ts";
+export { childrenOf, type Node, statementsIn, targetNames, toPath, walk } from "./tree/walk.ts";

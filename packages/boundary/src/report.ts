@@ -1,0 +1,20 @@
+import type { Span } from "@shio/parser";
+
+export type BoundaryCode =
+  | "unknown-name"
+  | "unavailable-name"
+  | "private-attribute"
+  | "name-clash"
+  | "bad-nonlocal"
+  | "misplaced"
+  | "unsupported"
+  | "reading-in-plain-code"
+  | "detail-in-plain-code"
+  | "unknown-check"
+  | "bad-read"
+  | "impure-check"
+  | "bad-type"
+  | "bad-code"
+  | "bad-import";
+
+export type Report = (code: BoundaryCode, span: Span, message: string, hint: string) => void;
