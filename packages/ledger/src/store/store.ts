@@ -1,37 +1,51 @@
-/** A line of the chain, as its exact bytes without the line end. */
-export interface StoredEntry {
-  position: number;
-  line: Uint8Array;
+/** By name within the store. Null content deletes the file. */
+export interface FileChange {
+  name: string;
+  content: string | null;
 }
 
 /** Entries, and the files that they vouch for. All of it becomes durable together, or none of it counts. */
 export interface Batch {
+  /** The last one is signed. */
   lines: string[];
-  /** By name within the store. Null content deletes the file. */
-  files: { name: string; content: string | null }[];
+  files: FileChange[];
+  /** It replaces or deletes files. When the append resolves, the store holds no copy of what they held. */
+  rewrites: boolean;
 }
 
 /** What a writer sees while it alone may append. */
 export interface Tail {
-  last: StoredEntry | null;
-  entriesOf(decision: string): Promise<StoredEntry[]>;
+  last: string | null;
+  entriesOf(decision: string): Promise<string[]>;
+  has(name: string): Promise<boolean>;
 }
 
-/** Enough to verify a ledger. Nothing here writes. */
+/** Enough to verify a ledger. Nothing here writes. An entry is its exact text, without the line end. */
 export interface StoreReader {
-  /** Streams the chain from its start, a chunk at a time. */
-  entries(): AsyncIterable<StoredEntry[]>;
-  /** Null when there is no such file. */
-  read(name: string): Promise<Uint8Array | null>;
+  /** Streams the chain as it now stands, a chunk at a time. `from` is 0 or at most the count streamed before. */
+  entries(from?: number): AsyncIterable<string[]>;
+  /** One of the entries that were streamed, by its place in the stream. */
+  entryAt(index: number): Promise<string>;
+  /** Null where there is no such file. */
+  read(names: string[]): Promise<(Uint8Array | null)[]>;
+  /** Streams the names of the files beside the chain. */
   names(): AsyncIterable<string[]>;
+  /** Whether the last stream met a write that was cut off. */
+  readonly interrupted: boolean;
+}
+
+/** Finds decisions without reading the chain. It may use an index, so verifying never relies on it. */
+export interface StoreFinder {
+  /** Up to `limit` ids of decisions that start with `prefix`. */
+  find(prefix: string, limit: number): Promise<string[]>;
+  entriesOf(decision: string): Promise<string[]>;
 }
 
 /** Keeps exact bytes. Chain, sealing and sign-off logic stay outside it. */
-export interface Store extends StoreReader {
-  /** The ids of the decisions that start with `prefix`. */
-  find(prefix: string): Promise<string[]>;
-  entriesOf(decision: string): Promise<StoredEntry[]>;
-  /** Calls `build` with every other writer kept out, and resolves once its batch is durable. */
+export interface Store extends StoreReader, StoreFinder {
+  /** Whether the chain may have been changed by others since this store's last append. Cheap. */
+  moved(): Promise<boolean>;
+  /** Calls `build` with every other writer kept out, and resolves once its batch, which may be empty, is durable. */
   append(build: (tail: Tail) => Promise<Batch>): Promise<void>;
   close(): Promise<void>;
 }

@@ -1,0 +1,93 @@
+import { existsSync, statSync } from "node:fs";
+import { userInfo } from "node:os";
+import { basename, dirname, resolve } from "node:path";
+import type { Ledger, RecordedDecision, Staff } from "@shio/ledger";
+import { DEFAULT_FOLDER, holdsLedger, type KeySettings, loadSigner, openFolder, readTextFile } from "@shio/ledger/node";
+import { UsageError } from "../../command.ts";
+
+/* What the commands that work on a ledger share. */
+
+export const JSON_OPTION = { type: "boolean", describe: "Print the result as JSON" } as const;
+export const TRACES_OPTION = text(`The folder in which to find a record by its id (default: ${DEFAULT_FOLDER})`);
+export const AS_OPTION = text("Who is doing this (default: SHIO_ACTOR, then your login)");
+
+/** An option that takes one value. yargs would make a list of one that is given twice. */
+export function text(describe: string) {
+  const coerce = (value: string | string[]): string => {
+    if (typeof value === "string") return value;
+    throw new UsageError("an option that takes one value was given more than once");
+  };
+  return { type: "string", requiresArg: true, describe, coerce } as const;
+}
+
+export function keySettings(): KeySettings {
+  const { SHIO_SIGNING_KEY, SHIO_VAULT_KEY, SHIO_HASH_KEY } = process.env;
+  return { signingKey: SHIO_SIGNING_KEY, vaultKey: SHIO_VAULT_KEY, hashKey: SHIO_HASH_KEY };
+}
+
+/** Opens an existing ledger to write, with the key that SHIO_SIGNING_KEY names. */
+export async function withLedger<T>(folder: string, use: (ledger: Ledger) => Promise<T>): Promise<T> {
+  const settings = keySettings();
+  if (!holdsLedger(folder)) throw noLedger(folder);
+  if (!settings.signingKey) {
+    throw new UsageError("this needs the ledger's signing key", "Set SHIO_SIGNING_KEY to the path of its .key file.");
+  }
+  const ledger = openFolder(folder, await loadSigner(settings.signingKey), settings);
+  try {
+    await ledger.ready();
+    return await use(ledger);
+  } finally {
+    await ledger.close();
+  }
+}
+
+/** Opens the ledger of some records, each named by its file or by a prefix of its id. */
+export function withDecisions<T>(
+  targets: string[],
+  traces: string | undefined,
+  use: (ledger: Ledger, decisions: RecordedDecision[]) => Promise<T>,
+): Promise<T> {
+  const places = targets.map((target) => locate(target, traces ?? DEFAULT_FOLDER));
+  const folder = places[0]?.folder ?? "";
+  if (places.some((place) => resolve(place.folder) !== resolve(folder))) {
+    throw new UsageError("these records are in different folders", "Give one folder's records at a time.");
+  }
+  return withLedger(folder, async (ledger) => {
+    const decisions = await Promise.all(places.map(({ id }) => ledger.decision(id)));
+    return use(ledger, [...new Map(decisions.map((decision) => [decision.id, decision])).values()]);
+  });
+}
+
+export function toStaff({ as, reason }: { as?: string; reason?: string }): Staff {
+  if (!reason?.trim()) throw new UsageError("a reason is needed", "Add --reason. It stays in the ledger for ever.");
+  return { by: as?.trim() || process.env.SHIO_ACTOR?.trim() || login(), reason: reason.trim() };
+}
+
+export function readNamedFile(path: string): string {
+  if (existsSync(path) && !statSync(path).isDirectory()) return readTextFile(path);
+  throw new UsageError(`there is no file ${path}`);
+}
+
+export function noLedger(folder: string): UsageError {
+  const message = existsSync(folder) ? `${folder} holds no signed ledger` : `there is no folder ${folder}`;
+  return new UsageError(message, "A ledger is the folder that shio run --traces wrote while SHIO_SIGNING_KEY was set.");
+}
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+}
+
+function locate(target: string, traces: string): { folder: string; id: string } {
+  const id = /-([0-9a-f]{32})\.json$/.exec(target)?.[1];
+  if (id) return { folder: basename(target) === target && !existsSync(target) ? traces : dirname(target), id };
+  if (/^[0-9a-f]{1,32}$/i.test(target)) return { folder: traces, id: target };
+  throw new UsageError(`${target} is neither a record's file nor the start of its id`);
+}
+
+function login(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    throw new UsageError("this account has no login name", "Say who you are with --as.");
+  }
+}

@@ -1,0 +1,92 @@
+import { existsSync, fstatSync } from "node:fs";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Batch, Store, Tail } from "../../store/store.ts";
+import { toStorageError } from "./files.ts";
+import { IdIndex, UNINDEXED_BYTES } from "./id-index.ts";
+import { lock } from "./lock.ts";
+import { FolderReader } from "./reader.ts";
+import { Session } from "./session.ts";
+import { flushData } from "./write-ahead.ts";
+
+/** A ledger in a folder, which many processes may share. It holds no lock and no timer between appends. */
+export class FolderStore extends FolderReader implements Store {
+  private session: Session | undefined;
+  private turn: Promise<unknown> = Promise.resolve();
+  private appending = false;
+
+  async moved(): Promise<boolean> {
+    return !this.appending && (!this.session || fstatSync(this.session.ledger).size !== this.session.size);
+  }
+
+  append(build: (tail: Tail) => Promise<Batch>): Promise<void> {
+    return this.inTurn(async () => {
+      // Lets every decision that is about to finish join this batch.
+      await nextTurn();
+      await this.locked(async (session) => {
+        const batch = await build({
+          last: session.last,
+          entriesOf: (decision) => this.entriesOf(decision),
+          has: async (name) => existsSync(`${this.folder}/${name}`),
+        });
+        await this.keepIndex(session);
+        if (batch.lines.length > 0) await session.append(batch);
+      });
+    });
+  }
+
+  /** Leaves the write-ahead file empty. Nothing is lost if this is never called. */
+  close(): Promise<void> {
+    return this.inTurn(async () => {
+      try {
+        if (this.session?.unsettled && !this.session.isStale()) await this.locked((session) => session.settle());
+      } finally {
+        this.drop();
+      }
+    });
+  }
+
+  private inTurn(work: () => Promise<void>): Promise<void> {
+    const done = this.turn.then(work).catch((error) => {
+      throw toStorageError(error, this.folder);
+    });
+    this.turn = done.catch(() => undefined);
+    return done;
+  }
+
+  private async locked(work: (session: Session) => Promise<void>): Promise<void> {
+    this.session ??= new Session(this.folder);
+    const { session } = this;
+    const unlock = await lock(session.lock, this.folder);
+    if (session.isStale()) {
+      this.drop();
+      return this.locked(work);
+    }
+    try {
+      await session.recover();
+      this.clearPending();
+      this.appending = true;
+      await work(session);
+    } catch (error) {
+      session.forget();
+      throw error;
+    } finally {
+      this.appending = false;
+      unlock();
+    }
+  }
+
+  private async keepIndex({ ledger, size }: Session): Promise<void> {
+    if (size - (this.index?.covered ?? 0) < UNINDEXED_BYTES) return;
+    // Another writer may have extended it.
+    this.index = new IdIndex(this.folder, ledger);
+    if (size - this.index.covered < UNINDEXED_BYTES) return;
+    await flushData(ledger);
+    this.index.extend(ledger, size);
+  }
+
+  private drop(): void {
+    this.session?.close();
+    this.session = undefined;
+    this.index = undefined;
+  }
+}

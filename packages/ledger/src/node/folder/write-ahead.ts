@@ -1,0 +1,80 @@
+import { fdatasync, fstatSync, ftruncateSync } from "node:fs";
+import { promisify } from "node:util";
+import { readRange, writeRange } from "./files.ts";
+import { encodeFrame, type Frame, PREFIX_BYTES, readFrames } from "./frames.ts";
+
+export const flushData = promisify(fdatasync);
+
+/** The file grows in zero-filled steps, so that most flushes change no metadata and need no journal commit. */
+const STEP_BYTES = 1 << 18;
+
+/** The write-ahead file, for the holder of the lock. */
+export class WriteAhead {
+  /** Where the next frame goes. */
+  end = 0;
+  /** The files that its frames name. They are not yet known to be durable by themselves. */
+  readonly names = new Set<string>();
+  private size = 0;
+  /** Tells whether another writer has emptied the file since we last held the lock. */
+  private firstPrefix = "";
+
+  constructor(readonly fd: number) {}
+
+  /** The frames that others have written since this was last called. */
+  catchUp(): Frame[] {
+    const firstPrefix = readRange(this.fd, 0, PREFIX_BYTES).toString("latin1");
+    if (firstPrefix !== this.firstPrefix) this.forget();
+    else if (this.end > 0 && !readRange(this.fd, this.end, this.end + 1)[0]) return [];
+    this.size = fstatSync(this.fd).size;
+    const { frames, end, torn } = readFrames(this.fd, this.end, this.size);
+    if (torn) this.cut(end);
+    this.end = end;
+    this.firstPrefix = end > 0 ? firstPrefix : "";
+    for (const frame of frames) this.note(frame);
+    return frames;
+  }
+
+  /** Resolves once the frame is durable. If it rejects, the frame is gone. */
+  async add(frame: Frame): Promise<void> {
+    const bytes = encodeFrame(frame);
+    const end = this.end + bytes.length;
+    try {
+      writeRange(this.fd, this.end, bytes);
+      if (end > this.size) this.pad(end, bytes.length < STEP_BYTES / 4 && this.end > 0 ? STEP_BYTES : 0);
+      await flushData(this.fd);
+    } catch (error) {
+      this.cut(this.end);
+      throw error;
+    }
+    if (this.end === 0) this.firstPrefix = bytes.toString("latin1", 0, PREFIX_BYTES);
+    this.end = end;
+    this.note(frame);
+  }
+
+  async empty(): Promise<void> {
+    this.cut(0);
+    this.forget();
+    await flushData(this.fd);
+  }
+
+  /** The next `catchUp` reads from the start. */
+  forget(): void {
+    this.end = 0;
+    this.firstPrefix = "";
+    this.names.clear();
+  }
+
+  private pad(end: number, zeros: number): void {
+    writeRange(this.fd, end, Buffer.alloc(zeros));
+    this.size = end + zeros;
+  }
+
+  private cut(size: number): void {
+    ftruncateSync(this.fd, size);
+    this.size = size;
+  }
+
+  private note({ files }: Frame): void {
+    for (const { name } of files) this.names.add(name);
+  }
+}

@@ -1,0 +1,62 @@
+import { toText } from "../crypto/bytes.ts";
+import type { Data } from "../crypto/cryptography.ts";
+import { LedgerError } from "../error.ts";
+import { isObject, type JsonObject, toObject } from "../json.ts";
+import type { Body, SealedRecord } from "./body.ts";
+import { enclose, type LaidOut, layOut, member } from "./layout.ts";
+
+/** Where a record stands in its ledger. The signature is on its entry, or on the last entry of the same batch. */
+export type Integrity = {
+  position: number;
+  /** The hash of the entry before its own. */
+  previous: string;
+  /** Of the body's RFC 8785 text. */
+  sha256: string;
+  /** The id of the signing key. */
+  key: string;
+};
+
+/** What a record's file holds. */
+export type RecordFile = Pick<SealedRecord, "body" | "clear" | "hashed"> & {
+  /** Null for a plain trace. */
+  integrity: Integrity | null;
+};
+
+/** Reads a record or a trace. It checks the shape only: `verifyLedger` says whether the content is true. */
+export function parseRecord(bytes: Data): RecordFile {
+  const file = toObject(toText(bytes));
+  if (file && isObject(file.body) && typeof file.body.format === "number" && file.body.format > 1) {
+    const message = `this record has format ${file.body.format}, which this version of Shio cannot read`;
+    throw new LedgerError("unsupported", message, "Upgrade Shio.");
+  }
+  if (!file || !isRecordFile(file)) throw new LedgerError("not_a_record", "this is not a Shio record or trace");
+  return file;
+}
+
+export function layOutBody(body: Body): LaidOut {
+  return layOut(body, 1);
+}
+
+/** The same text as `toFileText` gives, for a body that is already laid out. */
+export function toRecordText(body: LaidOut, { clear, hashed, integrity }: Omit<RecordFile, "body">): string {
+  const members = [
+    member("body", body),
+    member("clear", layOut(clear, 1)),
+    member("hashed", layOut(hashed, 1)),
+    member("integrity", layOut(integrity, 1)),
+  ];
+  return `${enclose("{", "}", 0, members).lines}\n`;
+}
+
+function isRecordFile(file: JsonObject): file is JsonObject & RecordFile {
+  const { body, clear, hashed, integrity } = file;
+  if (!isObject(body) || !isObject(clear) || !isObject(hashed)) return false;
+  const { id, agent, time, status, reads, checks, rules, journal } = body;
+  return (
+    body.format === 1 &&
+    (integrity === null || isObject(integrity)) &&
+    isObject(body.program) &&
+    [id, agent, time, status].every((text) => typeof text === "string") &&
+    [reads, checks, rules, journal].every((items) => Array.isArray(items) && items.every(isObject))
+  );
+}
