@@ -76,7 +76,7 @@ Rule = "rule" End _ name:Name key:Key? { return { kind: "Rule", name, key, body:
 Main = "main" &(_ ":" !"=" (AtLineEnd / &{ return p.indent.width === 0; })) { return { kind: "Main", body: [] }; }
 
 Signoff
-  = "signoff" End _ &(Name / ["'] / "*" _ ("when" / "by") End _ (Word / [("'0-9])) outcome:Outcome
+  = "signoff" End _ &(Name / ["'] / "*" _ ("when" / "by") End !AtLineEnd) outcome:Outcome
     condition:(_ "when" End _ @Condition)? By ("role" End / "" { p.expect("'role'", offset()); }) _
     roles:Text|1.., _ "and" End _ ("role" End _)?| makers:(_ "maker" End _ @Names)? {
       return at({ kind: "Signoff", outcome, condition, roles, makers: makers ?? [] });

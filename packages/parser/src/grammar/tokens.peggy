@@ -45,6 +45,6 @@ Here = "" { return offset(); }
 Comment = $("#" [^\n]*)
 
 // Space within a logical line, which inside brackets takes in line ends and comments.
-_ = (&[ \t\f\\#\n] (" " / [\t\f] / "\\\n" / &{ return p.brackets.length > 0; } ("\n" / Comment))*)?
+_ = (&[ \t\f\\#\n] (" " / [\t\f] / "\\\n" &. / &{ return p.brackets.length > 0; } ("\n" / Comment))*)?
 
 __ = ([ \t\f] / "\\\n" / "\n" / Comment)*

@@ -73,7 +73,7 @@ function findMisfit(tokens: Token[], found: Token, wanted: string): Problem | un
   const index = tokens.findIndex(({ start }) => start === found.start);
   if (tokens[index - 1]?.text === "call" && isName(found.text)) return { code: "tool-call", span: found, details: [] };
   const next = tokens[index + 1]?.text;
-  if (isKeyword(found.text) && (wanted === "a name" || next === "=")) {
+  if (isKeyword(found.text) && (wanted === "a name" || /^[=,)]$/.test(next ?? ""))) {
     return { code: "reserved-word", span: found, details: [found.text] };
   }
   if (!/^[^\n -~\p{XID_Continue}]|^[$\\]/u.test(found.text)) return undefined;

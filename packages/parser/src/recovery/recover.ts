@@ -66,6 +66,6 @@ function startsAnew(p: Progress, offset: number, before: Token[]): boolean {
   const code = line.slice(space.length);
   const [last, mark] = [before.at(-2)?.text, before.at(-1)?.text];
   if (mark === "{" && (last === ")" || last === "else" || last === "try")) return true;
-  if (code === "" || /^[#)\]}]/.test(code)) return false;
+  if (code === "" || /^[#)\]}"'\d]/.test(code)) return false;
   return measureIndent(space).width <= p.indent.width || STATEMENT_START.test(code);
 }
