@@ -39,7 +39,7 @@ function compare(text, theirs) {
   if (theirs === null && diagnostics.length === 0)
     return /\br?f["'].*\{[^}]*[\n\\]/is.test(text) ? "newer" : "accepted wrongly";
   if (theirs === null) return "both refuse";
-  if (/except *:[^]*except/.test(text) && diagnostics[0]?.hint.includes("bare 'except:'")) return "stricter";
+  if (/except *:.*except/s.test(text) && diagnostics[0]?.hint.includes("bare 'except:'")) return "stricter";
   if (diagnostics.length > 0)
     return STRICTER.has(diagnostics[0].code) ? "stricter" : `refused: ${diagnostics[0].message}`;
   return isDeepStrictEqual(JSON.parse(JSON.stringify(outline(module.body), exactly)), theirs) ? "same" : "another tree";
