@@ -16,7 +16,7 @@ export { ShioType } from "./core/type.ts";
 export type { Json, Keywords, Value } from "./core/value.ts";
 export { decode, encode, Opaque } from "./crossing/encoding.ts";
 export { copy, fromHost, toHost } from "./crossing/host.ts";
-export { CivilDate } from "./dates/date.ts";
+export { CivilDate, DateTime } from "./dates/moments.ts";
 export { Decimal } from "./decimal/decimal.ts";
 export {
   caught,

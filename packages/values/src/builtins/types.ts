@@ -33,7 +33,7 @@ function toInt(value: Value = 0, base?: Value): Value {
   return int ?? fail("TypeError", `int() argument must be ${wanted}, not '${typeLabel(value)}'`);
 }
 
-function toFloat(value: Value = 0): Value {
+export function toFloat(value: Value = 0): Value {
   if (value instanceof Float) return value;
   if (typeof value === "string") {
     return new Float(parseDouble(value) ?? fail("ValueError", `could not convert string to float: ${repr(value)}`));

@@ -6,7 +6,8 @@ import { ShioSet } from "../collections/set.ts";
 import { sortByKeys } from "../collections/sorting.ts";
 import { ShioObject } from "../core/object.ts";
 import type { Json, Value } from "../core/value.ts";
-import { CivilDate } from "../dates/date.ts";
+import { Duration } from "../dates/duration.ts";
+import { CivilDate, DateTime, decodeMoment, TimeOfDay } from "../dates/moments.ts";
 import { Decimal } from "../decimal/decimal.ts";
 import { fail } from "../errors/exception.ts";
 import { checkDepth } from "../errors/limits.ts";
@@ -142,6 +143,11 @@ function decodeSpelled(marker: string, text: string): Value | undefined {
       return Decimal.parse(text);
     case "$date":
       return CivilDate.parse(text);
+    case "$datetime":
+    case "$time":
+      return decodeMoment(marker === "$time" ? TimeOfDay : DateTime, text);
+    case "$timedelta":
+      return /^-?\d+$/.test(text) ? new Duration(BigInt(text)) : undefined;
     case "$opaque":
       return new Opaque(text);
     default:

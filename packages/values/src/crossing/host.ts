@@ -5,6 +5,8 @@ import { ShioSet } from "../collections/set.ts";
 import { DictView } from "../collections/views.ts";
 import { ShioObject } from "../core/object.ts";
 import type { Value } from "../core/value.ts";
+import { DateTime } from "../dates/moments.ts";
+import { FixedZone } from "../dates/zone.ts";
 import { fail } from "../errors/exception.ts";
 import { checkDepth } from "../errors/limits.ts";
 import { ShioIterator, toArray } from "../iteration/iterator.ts";
@@ -69,9 +71,15 @@ function objectFromHost(data: object, wrap: (opaque: object) => Value, depth: nu
   const prototype = Object.getPrototypeOf(data);
   if (prototype === Object.prototype || prototype === null) return recordFromHost(data, convert) ?? wrap(data);
   if (data instanceof ShioObject) return copy(data);
+  if (data instanceof Date) return dateFromHost(data.getTime());
   if (data instanceof Map) return Dict.from(Array.from(data, ([key, item]) => [toKey(key), convert(item)]));
   if (data instanceof Set) return ShioSet.from(Array.from(data, toKey));
   return wrap(data);
+}
+
+function dateFromHost(milliseconds: number): DateTime {
+  if (Number.isNaN(milliseconds)) fail("ValueError", "an invalid JavaScript Date cannot be passed to Shio");
+  return DateTime.atInstant(BigInt(milliseconds) * 1000n, FixedZone.utc);
 }
 
 /** Undefined when the object holds a function. */

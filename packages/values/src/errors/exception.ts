@@ -26,7 +26,7 @@ export class Exception extends ShioObject {
     const [first] = this.args;
     if (first === undefined) return "";
     if (this.args.length > 1) return new Tuple(this.args).repr();
-    return this.type === exceptions.KeyError ? repr(first) : str(first);
+    return this.type.isSubtypeOf(exceptions.KeyError) ? repr(first) : str(first);
   }
 
   override repr(): string {

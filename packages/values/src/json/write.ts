@@ -4,6 +4,7 @@ import { sortValues } from "../collections/sorting.ts";
 import { ShioObject } from "../core/object.ts";
 import type { Value } from "../core/value.ts";
 import { isCollection } from "../crossing/host.ts";
+import { Moment } from "../dates/moments.ts";
 import { fail } from "../errors/exception.ts";
 import { toArray } from "../iteration/iterator.ts";
 import { Float } from "../numbers/float.ts";
@@ -33,7 +34,8 @@ export function toPlainJson(value: Value, indent?: number): string {
     asciiOnly: false,
     sortKeys: false,
     nonFinite: (name) => `"${name}"`,
-    replace: (other) => (isCollection(other) ? new List(toArray(other)) : other.str()),
+    replace: (other) =>
+      isCollection(other) ? new List(toArray(other)) : other instanceof Moment ? other.isoText() : other.str(),
     replaceKey: str,
   });
 }

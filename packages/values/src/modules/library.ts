@@ -4,7 +4,24 @@ import { fail } from "../errors/exception.ts";
 
 type Loader = () => Promise<{ members: Iterable<readonly [string, Value]> }>;
 
-const loaders = new Map<string, Loader>([]);
+const loaders = new Map<string, Loader>([
+  ["collections", () => import("./collections.ts")],
+  ["csv", () => import("./csv/csv.ts")],
+  ["datetime", () => import("./datetime/datetime.ts")],
+  ["decimal", () => import("./decimal.ts")],
+  ["difflib", () => import("./difflib/difflib.ts")],
+  ["functools", () => import("./functools.ts")],
+  ["grounding", () => import("./grounding/grounding.ts")],
+  ["io", () => import("./io.ts")],
+  ["itertools", () => import("./itertools.ts")],
+  ["json", () => import("./json.ts")],
+  ["math", () => import("./math.ts")],
+  ["re", () => import("./re/re.ts")],
+  ["statistics", () => import("./statistics.ts")],
+  ["string", () => import("./string.ts")],
+  ["unicodedata", () => import("./unicodedata.ts")],
+  ["zoneinfo", () => import("./datetime/zoneinfo.ts")],
+]);
 
 export const standardModuleNames: readonly string[] = [...loaders.keys()];
 

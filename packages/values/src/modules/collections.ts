@@ -1,0 +1,189 @@
+import { BuiltinType, byName } from "../builtins/type.ts";
+import { dictType } from "../builtins/types.ts";
+import { toSize } from "../calls/arguments.ts";
+import { call } from "../calls/call.ts";
+import { Dict, dictMethods } from "../collections/dict.ts";
+import { List, Tuple } from "../collections/sequences.ts";
+import { ShioSet } from "../collections/set.ts";
+import { sortByKeys } from "../collections/sorting.ts";
+import { ambient } from "../core/ambient.ts";
+import { defineMethods, type MethodTable, variadic } from "../core/definitions.ts";
+import type { Operator, Ordering } from "../core/object.ts";
+import type { Keywords, Value } from "../core/value.ts";
+import { fail } from "../errors/exception.ts";
+import { type Flow, iterate, ShioIterator, toArray } from "../iteration/iterator.ts";
+import { add, sub } from "../operators/arithmetic.ts";
+import { equals, greaterThan, isOrdered, lessThan } from "../operators/comparison.ts";
+import { isCallable } from "../operators/fields.ts";
+import { repr } from "../text/repr.ts";
+
+export class Counter extends Dict {
+  override get typeName(): string {
+    return "Counter";
+  }
+
+  override get qualifiedTypeName(): string {
+    return "collections.Counter";
+  }
+
+  override blank(): Dict {
+    return new Counter();
+  }
+
+  protected override missing(): Value {
+    return 0;
+  }
+
+  override deleteItem(key: Value): void {
+    this.delete(key);
+  }
+
+  override repr(): string {
+    return this.size === 0 ? "Counter()" : `Counter(${Dict.from(this.mostCommon()).repr()})`;
+  }
+
+  mostCommon(): [Value, Value][] {
+    return sortByKeys([...this.map], [...this.map.values()], true);
+  }
+
+  override update(source: Value | undefined, keywords?: Keywords): this {
+    const copies = this.size === 0 && source instanceof Dict;
+    if (copies) super.update(source);
+    return this.tally(copies ? null : source, keywords, add);
+  }
+
+  tally(
+    source: Value | undefined,
+    keywords: Keywords | undefined,
+    combine: (count: Value, change: Value) => Value,
+  ): this {
+    const count = (key: Value, change: Value): void => this.set(key, combine(this.getItem(key), change));
+    if (source instanceof Dict) for (const [key, change] of source.map) count(key, change);
+    else if (source !== undefined && source !== null) for (const key of iterate(source)) count(key, 1);
+    for (const [key, change] of keywords ?? []) count(key, change);
+    return this;
+  }
+
+  /** Each key of either, with its count in both. */
+  private pairedWith(other: Counter): [key: Value, mine: Value, theirs: Value][] {
+    const keys = toArray(ShioSet.from([...this.map.keys(), ...other.map.keys()]));
+    return keys.map((key) => [key, this.getItem(key), other.getItem(key)]);
+  }
+
+  override equals(other: Value): boolean {
+    return other instanceof Counter ? this.pairedWith(other).every(([, a, b]) => equals(a, b)) : super.equals(other);
+  }
+
+  override order(ordering: Ordering, other: Value): boolean | undefined {
+    if (!(other instanceof Counter)) return undefined;
+    const within = this.pairedWith(other).every(([, a, b]) => isOrdered(ordering.startsWith("<") ? "<=" : ">=", a, b));
+    return within && (ordering.endsWith("=") || !this.equals(other));
+  }
+
+  override binary(operator: Operator, other: Value, reflected: boolean): Value | undefined {
+    const combine = combiners[operator];
+    if (!(other instanceof Counter) || combine === undefined)
+      return new Dict().update(this).binary(operator, other, reflected);
+    const counts = this.pairedWith(other).map(([key, a, b]): [Value, Value] => [key, combine(a, b)]);
+    return new Counter().setAll(counts.filter(([, count]) => greaterThan(count, 0)));
+  }
+
+  override inPlace(operator: Operator, other: Value): boolean {
+    const result = other instanceof Dict ? this.binary(operator, new Counter().update(other), false) : undefined;
+    if (result === undefined) return false;
+    this.clear();
+    this.update(result);
+    return true;
+  }
+
+  override unary(operator: "-" | "+" | "abs"): Value | undefined {
+    return operator === "abs" ? undefined : new Counter().binary(operator, this, false);
+  }
+
+  override methodTable(): MethodTable {
+    return counterMethods;
+  }
+}
+
+const combiners: Partial<Record<Operator, (a: Value, b: Value) => Value>> = {
+  "+": add,
+  "-": sub,
+  "|": (a, b) => (lessThan(a, b) ? b : a),
+  "&": (a, b) => (lessThan(a, b) ? a : b),
+};
+
+function* elements(counter: Counter): Flow {
+  for (const [key, count] of counter.map) for (let left = toSize(count); left > 0; left--) yield key;
+}
+
+const counterMethods = defineMethods<Counter>(
+  {
+    "most_common(n?)": (self, count = null) => {
+      const top = self.mostCommon().slice(0, count === null ? undefined : Math.max(0, toSize(count)));
+      return new List(top.map((entry) => new Tuple(entry)));
+    },
+    "elements()": (self) => new ShioIterator("chain", elements(self), false),
+    "total()": (self) => [...self.map.values()].reduce((a, b) => add(a, b), 0),
+    "subtract([iterable]?, /, **keywords)": variadic((self: Counter, source: Value | undefined, keywords: Keywords) => {
+      self.tally(source, keywords, sub);
+      return null;
+    }),
+  },
+  dictMethods,
+);
+
+class DefaultDict extends Dict {
+  constructor(private readonly factory: Value) {
+    super();
+    if (factory !== null && !isCallable(factory)) fail("TypeError", "first argument must be callable or None");
+  }
+
+  override get typeName(): string {
+    return "defaultdict";
+  }
+
+  override get qualifiedTypeName(): string {
+    return "collections.defaultdict";
+  }
+
+  override blank(): Dict {
+    return new DefaultDict(this.factory);
+  }
+
+  /** Reading is not a change that a check or a frozen module could be blamed for, so there the default is not kept. */
+  protected override missing(key: Value): Value {
+    if (this.factory === null) return super.missing(key);
+    const made = call(this.factory, []);
+    if (this.born >= ambient.floor) this.set(key, made);
+    return made;
+  }
+
+  override repr(): string {
+    return `defaultdict(${repr(this.factory)}, ${super.repr()})`;
+  }
+
+  override attribute(name: string): Value | undefined {
+    return name === "default_factory" ? this.factory : undefined;
+  }
+}
+
+export const members = byName(
+  new BuiltinType("collections.Counter", {
+    base: dictType,
+    methods: counterMethods,
+    construct: [
+      "[iterable]?, /, **keywords",
+      variadic((source: Value | undefined, named: Keywords) => new Counter().update(source, named)),
+    ],
+  }),
+  new BuiltinType("collections.defaultdict", {
+    base: dictType,
+    methods: dictMethods,
+    construct: [
+      "default_factory?, [iterable]?, /, **keywords",
+      variadic((factory: Value | undefined, source: Value | undefined, named: Keywords) =>
+        new DefaultDict(factory ?? null).update(source, named),
+      ),
+    ],
+  }),
+);

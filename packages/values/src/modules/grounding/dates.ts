@@ -1,0 +1,65 @@
+import { ShioSet } from "../../collections/set.ts";
+import { monthNames } from "../../dates/calendar.ts";
+import { CivilDate } from "../../dates/moments.ts";
+import { toArray } from "../../iteration/iterator.ts";
+
+export const dateOrders = ["DMY", "MDY", "YMD"] as const;
+
+export type DateOrder = (typeof dateOrders)[number];
+
+/** A date as written, with each day that it could mean. */
+export interface WrittenDate {
+  readonly text: string;
+  readonly meanings: CivilDate[];
+}
+
+const MONTH = `(?<month>${monthNames.map((name) => `${name}|${name.slice(0, 3)}`).join("|")}|Sept)\\.?`;
+const DAY = "(?<day>\\d\\d?)(?:st|nd|rd|th|\\.)?";
+const YEAR = "(?<year>\\d{4})";
+const GAP = "[\\s,/-]{0,4}";
+
+const NUMERIC = /(?<!\d[./-]?)(\d{4}|\d\d?)([./-])(\d\d?)\2(\d{4}|\d\d?)(?!\d|\2\d)/g;
+const worded = [
+  `${DAY}(?:\\s+day)?(?:\\s+of)?${GAP}${MONTH}${GAP}${YEAR}`,
+  `${DAY}-${MONTH}-(?<year>\\d\\d)`,
+  `${MONTH}${GAP}${DAY}(?!\\d)${GAP}${YEAR}`,
+  `${YEAR}[/-]${MONTH}[/-]${DAY}`,
+].map((form) => new RegExp(`(?<![\\p{L}\\d])${form}(?!\\d)`, "giu"));
+
+/** Every date written in a text, in order. */
+export function findDates(text: string, order: DateOrder | undefined): WrittenDate[] {
+  const numeric = [...text.matchAll(NUMERIC)].map((found) => ({ found, meanings: numericMeanings(found, order) }));
+  const spelled = worded
+    .flatMap((form) => [...text.matchAll(form)])
+    .map((found) => ({ found, meanings: wordedMeaning(found.groups ?? {}) }));
+  return [...numeric, ...spelled]
+    .sort((a, b) => a.found.index - b.found.index)
+    .map(({ found, meanings }) => ({ text: found[0], meanings }));
+}
+
+function numericMeanings(
+  [, first = "", , second = "", third = ""]: RegExpExecArray,
+  order: DateOrder | undefined,
+): CivilDate[] {
+  const byOrder = {
+    DMY: toDates(third, second, first),
+    MDY: toDates(third, first, second),
+    YMD: toDates(first, second, third),
+  };
+  if (first.length === 4) return byOrder.YMD;
+  if (order !== undefined) return byOrder[order];
+  // The set drops a second reading that is the same day, as in 05/05/2026.
+  return toArray(ShioSet.from([...byOrder.DMY, ...byOrder.MDY, ...byOrder.YMD])) as CivilDate[];
+}
+
+function wordedMeaning({ year = "", month = "", day = "" }: Record<string, string>): CivilDate[] {
+  const number = monthNames.findIndex((name) => name.toLowerCase().startsWith(month.toLowerCase())) + 1;
+  return toDates(year, String(number), day);
+}
+
+/** One date, or none if there is no such day. A two-digit year is from 1969 to 2068. */
+function toDates(year: string, month: string, day: string): CivilDate[] {
+  const century = year.length === 2 ? (Number(year) < 69 ? "20" : "19") : "";
+  const date = CivilDate.parse(`${century}${year}-${month.padStart(2, "0")}-${day.padStart(2, "0")}`);
+  return date ? [date] : [];
+}

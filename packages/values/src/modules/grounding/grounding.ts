@@ -1,0 +1,107 @@
+import { toSize, toText } from "../../calls/arguments.ts";
+import { defineFunctions } from "../../calls/function.ts";
+import { List } from "../../collections/sequences.ts";
+import { ShioObject } from "../../core/object.ts";
+import type { Value } from "../../core/value.ts";
+import { CivilDate, DateTime } from "../../dates/moments.ts";
+import { Decimal } from "../../decimal/decimal.ts";
+import { fail } from "../../errors/exception.ts";
+import { toArray } from "../../iteration/iterator.ts";
+import { typeLabel } from "../../operators/access.ts";
+import { truthy } from "../../operators/comparison.ts";
+import { repr } from "../../text/repr.ts";
+import { dateOrders, findDates, type WrittenDate } from "./dates.ts";
+import { findDomain, isValidCard, isValidIban } from "./identifiers.ts";
+import { type DecimalMark, findNumbers } from "./numbers.ts";
+import { findInvisible, findLookAlikes, hasQuote, outlineOf } from "./text.ts";
+
+/** A str, or a `Source`'s text. */
+function textOf(source: Value): string {
+  const text = source instanceof ShioObject ? source.attribute("text") : source;
+  return typeof text === "string"
+    ? text
+    : fail("TypeError", `the source must be a str or a Source, not ${typeLabel(source)}`);
+}
+
+function toMark(mark: Value = null): DecimalMark | undefined {
+  return mark === null || mark === "." || mark === ","
+    ? (mark ?? undefined)
+    : fail("ValueError", 'decimal_mark must be "." or ","');
+}
+
+/** A number, or a str that holds exactly one. */
+function toAmount(value: Value, mark: DecimalMark | undefined): Decimal {
+  if (typeof value !== "string") {
+    const number = typeof value === "boolean" ? undefined : Decimal.coerce(value);
+    return number ?? fail("TypeError", `expected a number, not ${typeLabel(value)}`);
+  }
+  const [first, ...others] = findNumbers(value, mark);
+  const isOne = others.length === 0 || value.match(/\d(?:[\d.,]| (?=\d{3}))*/g)?.length === 1;
+  return first !== undefined && isOne ? first : fail("ValueError", `${repr(value)} is not one number`);
+}
+
+function numberIn(number: Value, source: Value, mark?: Value): boolean {
+  const wanted = toAmount(number, toMark(mark));
+  return findNumbers(textOf(source), toMark(mark)).some((written) => written.equals(wanted));
+}
+
+function sameAmount(a: Value, b: Value, places: Value = 2, mark?: Value): boolean {
+  const rounded = (value: Value): Decimal =>
+    toAmount(value, toMark(mark)).rescaled(0 - toSize(places), "ROUND_HALF_UP");
+  return rounded(a).equals(rounded(b));
+}
+
+function writtenDates(source: Value, order: Value = null): WrittenDate[] {
+  const chosen = dateOrders.find((name) => typeof order === "string" && name === order.toUpperCase());
+  if (order !== null && chosen === undefined) fail("ValueError", 'order must be "DMY", "MDY" or "YMD"');
+  return findDates(textOf(source), chosen);
+}
+
+function certainDay({ text, meanings }: WrittenDate): CivilDate[] {
+  return meanings.length < 2
+    ? meanings
+    : fail("ValueError", `the date ${text} is ambiguous; pass order="DMY" or order="MDY"`);
+}
+
+function dateIn(date: Value, source: Value, order?: Value): boolean {
+  const wanted =
+    typeof date === "string" ? CivilDate.parse(date) : date instanceof DateTime ? new CivilDate(date.day) : date;
+  if (!(wanted instanceof CivilDate))
+    fail(wanted === undefined ? "ValueError" : "TypeError", `expected a date or "YYYY-MM-DD", not ${repr(date)}`);
+  const candidates = writtenDates(source, order).filter(({ meanings }) => meanings.some((day) => day.equals(wanted)));
+  return candidates.some(({ meanings }) => meanings.length === 1) || candidates.flatMap(certainDay).length > 0;
+}
+
+function domainOf(address: Value): string {
+  return (
+    findDomain(toText(address, "the address")) ??
+    fail("ValueError", `${repr(address)} is not exactly one email address`)
+  );
+}
+
+function inDomain(address: Value, domains: Value, subdomains: Value = false): boolean {
+  const found = findDomain(toText(address, "the address"));
+  const allowed = (typeof domains === "string" ? [domains] : toArray(domains)).map((domain) =>
+    toText(domain, "a domain").toLowerCase(),
+  );
+  return allowed.some((domain) => found === domain || (truthy(subdomains) && found?.endsWith(`.${domain}`)));
+}
+
+export const members = defineFunctions({
+  "quote_in(quote, source)": (quote, source) => hasQuote(toText(quote, "the quote"), textOf(source)),
+  "number_in(number, source, *, decimal_mark?)": numberIn,
+  "numbers(source, *, decimal_mark?)": (source, mark) => new List(findNumbers(textOf(source), toMark(mark))),
+  "same_amount(a, b, *, places?, decimal_mark?)": sameAmount,
+  "date_in(date, source, order?)": dateIn,
+  "dates(source, order?)": (source, order) => new List(writtenDates(source, order).flatMap(certainDay)),
+  "domain(address)": domainOf,
+  "in_domain(address, [domains], *, subdomains?)": inDomain,
+  "valid_iban(text)": (text) => isValidIban(toText(text, "the IBAN")),
+  "valid_card(text)": (text) => isValidCard(toText(text, "the card number")),
+  "invisible(text)": (source) => new List(findInvisible(textOf(source))),
+  "look_alikes(text)": (source) => new List(findLookAlikes(textOf(source))),
+  "imitates(text, genuine)": (text, genuine) => {
+    const [a, b] = [textOf(text).toLowerCase(), textOf(genuine).toLowerCase()];
+    return a !== b && outlineOf(textOf(text)) === outlineOf(textOf(genuine));
+  },
+});
