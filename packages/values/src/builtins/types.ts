@@ -25,6 +25,7 @@ import { BuiltinType, byName, typeOf } from "./type.ts";
 function toInt(value: Value = 0, base?: Value): Value {
   if (base !== undefined) {
     const radix = Number(toInteger(base));
+    if (radix !== 0 && (radix < 2 || radix > 36)) fail("ValueError", "int() base must be >= 2 and <= 36, or 0");
     if (typeof value === "string") return parseInteger(value, radix);
     fail("TypeError", "int() can't convert non-string with explicit base");
   }

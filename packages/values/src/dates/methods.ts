@@ -6,7 +6,7 @@ import { fail } from "../errors/exception.ts";
 import { Float } from "../numbers/float.ts";
 import { divideToDouble } from "../numbers/int.ts";
 import { textLength } from "../text/code-points.ts";
-import { checkClock, checkDay, type Day, isoWeekOf, toOrdinal, weekdayOf } from "./calendar.ts";
+import { checkClock, checkDay, type Day, isoWeekOf, padded, toOrdinal, weekdayOf } from "./calendar.ts";
 import { Duration } from "./duration.ts";
 import { CivilDate, DateTime, type Moment, TimeOfDay } from "./moments.ts";
 import { strftime } from "./strftime.ts";
@@ -58,7 +58,7 @@ const dayMethods: MethodDefinitions<Moment> = {
   "toordinal()": (self) => toOrdinal(self.day),
   "isocalendar()": (self) =>
     new NamedTuple("datetime.IsoCalendarDate", ["year", "week", "weekday"], isoWeekOf(self.day)),
-  "ctime()": (self) => strftime(self, "%c"),
+  "ctime()": (self) => strftime(self, "%a %b %e %X ") + padded(self.day.year, 4),
 };
 
 const zoneMethods: MethodDefinitions<Moment> = {

@@ -1,5 +1,5 @@
 import { fail } from "../errors/exception.ts";
-import { layOutSpelled, parseSpec } from "../formatting/spec.ts";
+import { alignText, layOutSpelled, parseSpec } from "../formatting/spec.ts";
 import { type Digits, digitCount, plainText, rescale, toSignificant } from "../numbers/digits.ts";
 import type { Decimal } from "./decimal.ts";
 
@@ -18,7 +18,7 @@ export function formatDecimal(value: Decimal, text: string): string {
   const spec = parseSpec(text, value);
   const { precision } = spec;
   const code = spec.code === "n" ? "g" : spec.code || "G";
-  const isRefused = spec.alternate || spec.grouping === "_" || (spec.zeroPadded && spec.align !== "");
+  const isRefused = spec.alternate || spec.grouping === "_" || /^.?[<>=^][-+ ]?z?0/su.test(text);
   if (isRefused || !"eEfFgG%".includes(code)) fail("ValueError", "invalid format string");
   let digits: Digits = code === "%" ? { coefficient: value.coefficient, exponent: value.exponent + 2 } : value;
   const isScientific = code === "e" || code === "E";
@@ -28,5 +28,10 @@ export function formatDecimal(value: Decimal, text: string): string {
     else if (digitCount(digits.coefficient) > (precision || 1)) digits = toSignificant(digits, precision || 1);
   }
   const spelled = spellDecimal(digits, code, isScientific ? precision : 0);
-  return layOutSpelled(spec, value.negative, code === "%" ? `${spelled}%` : spelled);
+  const signed = code === "%" ? `${spelled}%` : spelled;
+  if (spec.align !== "=") return layOutSpelled(spec, value.negative, signed);
+  // Unlike a float's, an explicit fill of zeros is not grouped.
+  const [, sign = "", body = ""] =
+    /^([-+ ]?)(.*)$/.exec(layOutSpelled({ ...spec, width: 0 }, value.negative, signed)) ?? [];
+  return alignText(spec, "=", sign, body);
 }

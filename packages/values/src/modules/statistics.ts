@@ -98,6 +98,7 @@ function spread(
 
 function toRoot([top, bottom]: Fraction, data: Value[]): Value {
   if (toResult([0n, 1n], data) instanceof Decimal) {
+    if (top === 0n) return new Decimal(false, 0n, -1);
     const shift = DECIMAL_PRECISION * 3 + digitCount(bottom);
     const square = divideRounding(top * powerOfTen(shift), bottom, "ROUND_05UP", false);
     return decimalSquareRoot(new Decimal(false, square, -shift).trimmed(0));

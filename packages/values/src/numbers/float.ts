@@ -158,7 +158,7 @@ export function splitDouble(double: number): [mantissa: bigint, exponent: number
 /** Exact on every engine, which `2 ** exponent` is not. */
 export function powerOfTwo(exponent: number): number {
   if (exponent > 1023) return Infinity;
-  if (exponent < -1022) return exponent < -1074 ? 0 : powerOfTwo(exponent + 60) / 0x1000_0000_0000_000;
+  if (exponent < -1022) return exponent < -1074 ? 0 : powerOfTwo(exponent + 60) * powerOfTwo(-60);
   bits.setUint32(0, (exponent + 1023) << 20);
   bits.setUint32(4, 0);
   return bits.getFloat64(0);

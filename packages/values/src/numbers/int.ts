@@ -14,6 +14,7 @@ import { Float, floatPower, powerOfTwo } from "./float.ts";
 export type Int = number | bigint;
 
 const MAX_DIGITS = 4300;
+const LEAST_TOO_LONG = 10n ** BigInt(MAX_DIGITS);
 const TOO_MANY_DIGITS = `Exceeds the limit (${MAX_DIGITS} digits) for integer string conversion`;
 
 /** An int or bool as an int. */
@@ -49,9 +50,8 @@ export function greatestCommonDivisor(a: bigint, b: bigint): bigint {
 }
 
 export function intToText(int: Int): string {
-  const text = String(int);
-  if (text.length > MAX_DIGITS + (int < 0 ? 1 : 0)) fail("ValueError", TOO_MANY_DIGITS);
-  return text;
+  const isTooLong = typeof int === "bigint" && magnitude(int) >= LEAST_TOO_LONG;
+  return isTooLong ? fail("ValueError", TOO_MANY_DIGITS) : String(int);
 }
 
 export function operateOnInts(operator: Operator, left: Int, right: Int): Value {
@@ -151,7 +151,7 @@ const radixOfPrefix = new Map([
 /** `int(text, base)` */
 export function parseInteger(text: string, base: number): Int {
   if (base === 10 && /^-?\d{1,15}$/.test(text)) return Number(text) + 0;
-  if (base !== 0 && (base < 2 || base > 36)) fail("ValueError", "int() base must be >= 2 and <= 36, or 0");
+
   const spelled = toAsciiNumber(text).toLowerCase();
   let digits = spelled.replace(/^[+-]/, "");
   const prefixed = radixOfPrefix.get(digits.slice(0, 2));

@@ -1,4 +1,5 @@
-import { powerOfTwo } from "./float.ts";
+import { powerOfTwo, splitDouble } from "./float.ts";
+import { bitLength } from "./int.ts";
 
 // Powers, exponentials and logarithms to about 100 bits, rounded once. JavaScript's own are often off in the last bit
 // and differ between engines; these give the correctly rounded answer everywhere, as Python's C library nearly always does.
@@ -8,7 +9,7 @@ type Pair = readonly [high: number, low: number];
 
 const LN2: Pair = [Math.LN2, 2.3190468138462996e-17];
 const LOG2E: Pair = [Math.LOG2E, 2.0355273740931033e-17];
-const LOG10E: Pair = [Math.LOG10E, 1.098319650216765e-17];
+const LOG10_OF_2: Pair = [0.30102999566361177, 3.694239077158931e-13];
 
 export function precisePower(base: number, exponent: number): number {
   if (exponent === 2) return base * base;
@@ -27,8 +28,15 @@ export function preciseExp(x: number): number {
 /** Of a positive number. */
 export function preciseLog(x: number, base: "e" | 2 | 10 = "e"): number {
   if (!Number.isFinite(x)) return x;
-  const natural = logarithm(x);
-  return (base === "e" ? natural : times(natural, base === 2 ? LOG2E : LOG10E))[0];
+  if (base === 10) return logOfBaseTen(x);
+  return (base === 2 ? times(logarithm(x), LOG2E) : logarithm(x))[0];
+}
+
+/** The C library rounds this one in steps, so the same steps are taken here. */
+function logOfBaseTen(x: number): number {
+  const [mantissa, exponent] = splitDouble(x);
+  const twos = exponent + bitLength(mantissa) - (x < 1 ? 0 : 1);
+  return twos * LOG10_OF_2[1] + Math.LOG10E * preciseLog(x / powerOfTwo(twos)) + twos * LOG10_OF_2[0];
 }
 
 /** The square root of a sum of squares, of finite numbers. */

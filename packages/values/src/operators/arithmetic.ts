@@ -164,12 +164,13 @@ function operate(operator: Operator, a: Value, b: Value): Value {
 
 function tryOperate(operator: Operator, a: Value, b: Value): Value | undefined {
   if (typeof a === "string" && operator === "%") return percentFormat(a, b);
+  if (typeof a === "string" && operator === "*") return repeatText(a, repeatCount(b));
+  if (typeof b === "string" && operator === "*" && !(a instanceof Sequence)) return repeatText(b, repeatCount(a));
   if (typeof a === "object" || typeof b === "object") {
     const result = typeof a === "object" ? a?.binary?.(operator, b, false) : undefined;
     return result ?? (typeof b === "object" ? b?.binary?.(operator, a, true) : undefined);
   }
-  if (typeof a === "string") return operator === "*" ? repeatText(a, repeatCount(b)) : undefined;
-  if (typeof b === "string") return operator === "*" ? repeatText(b, repeatCount(a)) : undefined;
+  if (typeof a === "string" || typeof b === "string") return undefined;
   const result = operateOnInts(operator, typeof a === "boolean" ? +a : a, typeof b === "boolean" ? +b : b);
   return typeof a === "boolean" && typeof b === "boolean" && "&|^".includes(operator) ? result === 1 : result;
 }
@@ -188,8 +189,7 @@ function refuseOperands(operator: Operator, suffix: string, a: Value, b: Value):
   if (operator === "+" && (typeof a === "string" || a instanceof Sequence)) {
     fail("TypeError", `can only concatenate ${left} (not "${right}") to ${left}`);
   }
-  if (operator === "*" && typeof a === "string") repeatCount(b);
-  if (operator === "*" && typeof b === "string") repeatCount(a);
+
   const spelling = operator + suffix === "**" ? "** or pow()" : operator + suffix;
   fail("TypeError", `unsupported operand type(s) for ${spelling}: '${left}' and '${right}'`);
 }

@@ -120,10 +120,13 @@ export function makeTranslation(from: Value, to?: Value, removed: Value = ""): D
     return Dict.from(Array.from(from.entries(), ([key, item]) => [toTranslationKey(key), item]));
   }
   const targets = Array.from(toText(to, "maketrans() argument 2"), codePointOf);
-  const sources = Array.from(toText(from, "maketrans() argument 1"), codePointOf);
+  const dropped = toText(removed, "maketrans() argument 3");
+  if (typeof from !== "string")
+    fail("TypeError", "first maketrans argument must be a string if there is a second argument");
+  const sources = Array.from(from, codePointOf);
   if (sources.length !== targets.length) fail("ValueError", "the first two maketrans arguments must have equal length");
   const table = Dict.from(sources.map((point, at) => [point, targets[at] as number]));
-  for (const character of toText(removed, "maketrans() argument 3")) table.set(codePointOf(character), null);
+  for (const character of dropped) table.set(codePointOf(character), null);
   return table;
 }
 

@@ -20,7 +20,7 @@ export class RowParser {
   /** The row that this line completes, if it does. */
   feed(line: string): Value[] | undefined {
     for (const character of line) this.state = this.advance(character);
-    if (this.state === "quoted") return undefined;
+    if (this.state === "quoted" || (this.state === "plain" && /[\r\n]$/.test(line))) return undefined;
     if (this.state !== "plainEscape" && this.state !== "quotedEscape") return this.takeRow();
     this.state = this.advance("\n");
     return undefined;
