@@ -32,6 +32,8 @@ export interface StoreReader {
   names(): AsyncIterable<string[]>;
   /** Whether the last stream met a write that was cut off. */
   readonly interrupted: boolean;
+  /** Whether this file is as a power cut can leave it, and the next writer will restore it. */
+  willRestore?(name: string): boolean;
 }
 
 /** Finds decisions without reading the chain. It may use an index, so verifying never relies on it. */

@@ -52,7 +52,7 @@ export async function verifyLedger(options: VerifyOptions): Promise<Report> {
     keys: chain.succession.ids,
     signaturesChecked: chain.signatures,
     problems,
-    notes: [...findings.notes, ...generalNotes(options, decisions.erased)],
+    notes: [...findings.notes, ...restorable(options, ofFiles), ...generalNotes(options, decisions.erased)],
   };
 }
 
@@ -81,6 +81,14 @@ function absence(chain: ChainCheck, ofFiles: Problem[]): Problem[] {
       message: "there is no signed entry: these are plain traces, or it was deleted",
     },
   ];
+}
+
+/** Still problems, since a deleted file looks the same. */
+function restorable({ store }: VerifyOptions, ofFiles: Problem[]): Note[] {
+  const message = "a power cut can leave it so; the write-ahead file has a copy, which the next writer restores";
+  return ofFiles.flatMap(({ file }) =>
+    file && store.willRestore?.(file) ? [{ word: "INTERRUPTED", file, message }] : [],
+  );
 }
 
 function generalNotes({ vaults }: VerifyOptions, erased: number): Note[] {

@@ -92,7 +92,12 @@ export function unapplied(frames: Frame[], ledger: number, size: number): Frame[
   return fits ? pending : undefined;
 }
 
+/** Whether a file is absent or torn. One that was edited is neither. */
+export function isLost(found: Buffer | null, whole: Buffer): boolean {
+  return !found || (!found.equals(whole) && isPartOf(found, whole));
+}
+
 /** Whether `found` is what a crash can leave of `whole`: its start, perhaps with blocks that were never written. */
-export function isPartOf(found: Buffer, whole: Buffer): boolean {
+function isPartOf(found: Buffer, whole: Buffer): boolean {
   return found.length <= whole.length && found.every((byte, index) => byte === whole[index] || byte === 0);
 }

@@ -5,7 +5,7 @@ import { decisionOf } from "../../store/lines.ts";
 import type { StoreFinder, StoreReader } from "../../store/store.ts";
 import { Column } from "../../verify/column.ts";
 import { CAUTIOUS, codeOf, isDirectory, listNames, readFile, SUBFOLDERS, WORK, withFile } from "./files.ts";
-import { type Frame, readFrames, unapplied } from "./frames.ts";
+import { type Frame, isLost, readFrames, unapplied } from "./frames.ts";
 import { IdIndex } from "./id-index.ts";
 import { type Lines, lineAt, splitLines, streamLines } from "./lines.ts";
 
@@ -26,6 +26,7 @@ export class FolderReader implements StoreReader, StoreFinder {
   protected readonly ledgerPath: string;
   protected index: IdIndex | undefined;
   private knownPending: Pending | undefined;
+  private copies: Map<string, Buffer | null> | undefined;
   /** Where each streamed entry starts, and where the last one ends. */
   private readonly starts = new Column(Float64Array);
 
@@ -88,6 +89,12 @@ export class FolderReader implements StoreReader, StoreFinder {
         if (prefix === "" || codeOf(error) !== "EACCES") throw error;
       }
     }
+  }
+
+  willRestore(name: string): boolean {
+    this.copies ??= toPending(this.frames()).files;
+    const copy = this.copies.get(name);
+    return copy ? isLost(readFile(`${this.folder}/${name}`), copy) : false;
   }
 
   async find(prefix: string, limit: number): Promise<string[]> {

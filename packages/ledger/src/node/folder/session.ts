@@ -1,6 +1,6 @@
 import { appendFileSync, closeSync, constants, fstatSync, ftruncateSync, mkdirSync, openSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { damaged } from "../../chain/entry.ts";
+import { BATCH_LIMIT, damaged } from "../../chain/entry.ts";
 import { toObject } from "../../json.ts";
 import { LEDGER_FILE } from "../../record/names.ts";
 import { isCutOff } from "../../store/lines.ts";
@@ -17,7 +17,7 @@ import {
   WORK,
   writeRange,
 } from "./files.ts";
-import { type Frame, isPartOf, toFrame, unapplied } from "./frames.ts";
+import { type Frame, isLost, toFrame, unapplied } from "./frames.ts";
 import { lineBefore } from "./lines.ts";
 import { WRITE_AHEAD } from "./reader.ts";
 import { flushData, WriteAhead } from "./write-ahead.ts";
@@ -124,10 +124,7 @@ export class Session {
   /** A power cut can keep a batch's lines and lose its files. An edited file is left as it is, for `verify` to find. */
   private async restore(applied: Frame[]): Promise<void> {
     for (const { name, content } of applied.flatMap(({ files }) => files)) {
-      const found = readFile(`${this.folder}/${name}`);
-      if (content && (!found || (!found.equals(content) && isPartOf(found, content)))) {
-        putFile(this.folder, name, content);
-      }
+      if (content && isLost(readFile(`${this.folder}/${name}`), content)) putFile(this.folder, name, content);
     }
     // The write-ahead file may be new, and so may the folder, whose parent we may not be allowed to read.
     const parent = flushDirectory(dirname(this.folder)).catch(() => undefined);
@@ -148,7 +145,8 @@ export class Session {
     const { size } = fstatSync(this.ledger);
     let end = size;
     let line = lineBefore(this.ledger, end);
-    while (end > 0 && countsForNothing(line.raw)) {
+    for (let dropped = 0; end > 0 && countsForNothing(line.raw); dropped++) {
+      if (dropped === BATCH_LIMIT) throw damaged("more entries are unsigned than one interrupted write can leave");
       end = line.start;
       line = lineBefore(this.ledger, end);
     }

@@ -1,4 +1,4 @@
-import { existsSync, fstatSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Batch, Store, Tail } from "../../store/store.ts";
 import { toStorageError } from "./files.ts";
@@ -15,7 +15,8 @@ export class FolderStore extends FolderReader implements Store {
   private appending = false;
 
   async moved(): Promise<boolean> {
-    return !this.appending && (!this.session || fstatSync(this.session.ledger).size !== this.session.size);
+    if (this.appending) return false;
+    return !this.session || statSync(this.ledgerPath, { throwIfNoEntry: false })?.size !== this.session.size;
   }
 
   append(build: (tail: Tail) => Promise<Batch>): Promise<void> {
