@@ -1,4 +1,6 @@
 import { Dict } from "../collections/dict.ts";
+import { List } from "../collections/sequences.ts";
+import { ShioSet } from "../collections/set.ts";
 import { ShioObject } from "../core/object.ts";
 import { type Steps, Task } from "../core/suspension.ts";
 import type { Keywords, Value } from "../core/value.ts";
@@ -13,6 +15,20 @@ export function callOrSuspend(callee: Value, args: Value[], keywords?: Keywords)
 }
 
 export function callMethodOrSuspend(object: Value, name: string, args: Value[], keywords?: Keywords): Value | Task {
+  const result = keywords === undefined ? callCommonMethod(object, name, args) : undefined;
+  return result === undefined ? dispatchMethod(object, name, args, keywords) : result;
+}
+
+/** The hottest methods, without a look-up. The name is a constant where this is inlined, so at most one test is left. */
+function callCommonMethod(object: Value, name: string, args: Value[]): Value | undefined {
+  if (name === "append" && object instanceof List && args.length === 1) return object.append(args[0] as Value);
+  if (name === "add" && object instanceof ShioSet && !object.frozen && args.length === 1)
+    return object.add(args[0] as Value);
+  const isGet = name === "get" && object instanceof Dict && object.constructor === Dict && args.length === 2;
+  return isGet ? object.getOr(args[0] as Value, args[1] as Value) : undefined;
+}
+
+function dispatchMethod(object: Value, name: string, args: Value[], keywords: Keywords | undefined): Value | Task {
   if (typeof object === "object" && object !== null) {
     const field = object.attribute(name);
     if (field !== undefined) return callOrSuspend(field, args, keywords);

@@ -5,7 +5,7 @@ import type { Keywords, Value } from "../core/value.ts";
 import { typeLabel } from "../operators/access.ts";
 import { Signature } from "./signature.ts";
 
-type Loose = (...args: (Value | undefined)[]) => Value | Task;
+type Loose = (...args: unknown[]) => Value | Task;
 
 /** A built-in or compiled function. See `Signature` for how its parameters are written. */
 export class Fn extends ShioObject {
@@ -45,7 +45,8 @@ export class Fn extends ShioObject {
   }
 
   private bindAndRun(signature: Signature, args: Value[], keywords: Keywords | undefined): Value | Task {
-    return signature.apply(this.name, args, keywords, (bound) => this.impl(...bound));
+    if (keywords === undefined && signature.isAllRest(args)) return (this.impl as Loose)(args.slice());
+    return signature.apply(this.name, args, keywords, this.impl);
   }
 }
 
@@ -81,16 +82,18 @@ export class Method {
 
   invokeOn(self: Value, args: Value[], keywords: Keywords | undefined): Value | Task {
     this.parsed ??= Signature.of(this.signature);
-    if (keywords !== undefined || !this.parsed.isDirect(args)) return this.bindAndRun(self, args, keywords);
+    if (keywords !== undefined || !this.parsed.isDirect(args))
+      return this.bindAndRun(this.parsed, self, args, keywords);
     const impl = this.impl as Loose; // The signature vouches for the arguments.
     if (args.length === 0) return impl(self);
     if (args.length === 1) return impl(self, args[0]);
     return args.length === 2 ? impl(self, args[0], args[1]) : impl(self, ...args);
   }
 
-  private bindAndRun(self: Value, args: Value[], keywords: Keywords | undefined): Value | Task {
-    const run = (bound: never[]): Value | Task => (this.impl as Loose)(self, ...bound);
-    return Signature.of(this.signature).apply(this.name, args, keywords, run);
+  private bindAndRun(signature: Signature, self: Value, args: Value[], keywords: Keywords | undefined): Value | Task {
+    const impl = this.impl as Loose;
+    if (keywords === undefined && signature.isAllRest(args)) return impl(self, args.slice());
+    return signature.apply(this.name, args, keywords, (...bound) => impl(self, ...bound));
   }
 }
 

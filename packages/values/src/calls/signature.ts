@@ -1,3 +1,4 @@
+import type { Implementation } from "../core/definitions.ts";
 import { ShioObject } from "../core/object.ts";
 import { type Steps, Task } from "../core/suspension.ts";
 import type { Keywords, Value } from "../core/value.ts";
@@ -31,6 +32,7 @@ export class Signature {
   private readonly required: number;
   /** The most positional arguments that can be passed on as they are. */
   private readonly mostDirect: number;
+  private readonly takesOnlyRest: boolean;
 
   static of(text: string): Signature {
     let signature = parsed.get(text);
@@ -60,20 +62,26 @@ export class Signature {
     this.required = this.positional.filter((parameter) => !parameter.optional).length;
     const collects = this.restSlot >= 0 || this.keywordsSlot >= 0;
     const needsKeyword = this.keywordOnly.some((parameter) => !parameter.optional);
-    this.mostDirect = collects || needsKeyword ? -1 : Math.min(this.positional.length, 4);
+    this.mostDirect = collects || needsKeyword ? -1 : this.positional.length;
+    this.takesOnlyRest = this.restSlot === 0 && this.keywordsSlot < 0 && !needsKeyword;
   }
 
-  /** Whether these positional arguments, four at most, need no binding. */
+  /** Whether these positional arguments need no binding. */
   isDirect(args: Value[]): boolean {
     if (args.length < this.required || args.length > this.mostDirect) return false;
     return this.drained.length === 0 || !args.some(mayWait);
   }
 
+  /** Whether these positional arguments all go to `*rest`, and no other parameter needs one. */
+  isAllRest(args: Value[]): boolean {
+    return this.takesOnlyRest && (this.drained.length === 0 || !args.some(mayWait));
+  }
+
   /** Binds the arguments, drains those that ask for it, and hands them to `run`. */
-  apply(name: string, args: Value[], keywords: Keywords | undefined, run: (bound: never[]) => Value | Task) {
+  apply(name: string, args: Value[], keywords: Keywords | undefined, run: Implementation): Value | Task {
     const bound = this.bind(name, args, keywords);
     // The implementation's parameter types are vouched for by this signature.
-    const proceed = (): Value | Task => run(bound as never[]);
+    const proceed = (): Value | Task => run(...(bound as never[]));
     for (const slot of this.drained) {
       const given = bound[slot];
       if (Array.isArray(given) ? given.some(mayWait) : mayWait(given)) return new Task(this.drainThen(bound, proceed));

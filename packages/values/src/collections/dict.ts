@@ -27,6 +27,11 @@ export class Dict extends Keyed {
     return this.map.entries();
   }
 
+  getOr(key: Value, fallback: Value): Value {
+    const item = this.get(key);
+    return item === undefined ? fallback : item;
+  }
+
   setAll(entries: Iterable<readonly [Value, Value]>): this {
     for (const entry of entries) this.set(entry[0], entry[1]);
     return this;
@@ -164,10 +169,7 @@ export function mergeInto(dict: Dict, mapping: Value): void {
 }
 
 export const dictMethods = defineMethods<Dict>({
-  "get(key, default?, /)": (self, key, fallback = null) => {
-    const item = self.get(key);
-    return item === undefined ? fallback : item;
-  },
+  "get(key, default?, /)": (self, key, fallback = null) => self.getOr(key, fallback),
   "keys()": (self) => new DictView(self, "keys"),
   "values()": (self) => new DictView(self, "values"),
   "items()": (self) => new DictView(self, "items"),

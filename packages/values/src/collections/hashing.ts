@@ -20,3 +20,22 @@ export function hashPart(value: Value): string {
   if (!identities.has(key)) identities.set(key, identityCount++);
   return `${identities.get(key)}#`;
 }
+
+/** Adds a value to a rough hash. */
+export function mixHash(hash: number, value: Value): number {
+  const key = typeof value === "object" ? (value?.roughHash?.() ?? value?.hashKey()) : value;
+  if (typeof key !== "string")
+    return mix(hash, key === undefined || typeof key === "object" ? 1 : mixNumber(Number(key)));
+  let mixed = mix(hash, key.length);
+  for (let at = 0; at < key.length; at++) mixed = mix(mixed, key.charCodeAt(at));
+  return mixed;
+}
+
+function mixNumber(number: number): number {
+  return (number | 0) === number ? number : number ^ (number * 1_000_003);
+}
+
+function mix(hash: number, part: number): number {
+  const product = Math.imul(hash ^ part, 0x9e3779b1);
+  return product ^ (product >>> 15);
+}

@@ -11,7 +11,7 @@ import { typeLabel } from "../operators/access.ts";
 import { repeatCount } from "../operators/arithmetic.ts";
 import { holds, isOrdered, isSameOrEqual } from "../operators/comparison.ts";
 import { repr, reprOnce } from "../text/repr.ts";
-import { hashPart, refuseHash } from "./hashing.ts";
+import { hashPart, mixHash, refuseHash } from "./hashing.ts";
 import { Slice, toPosition } from "./slice.ts";
 import { sortThen } from "./sorting.ts";
 
@@ -128,6 +128,12 @@ export class Tuple extends Sequence {
     return key;
   }
 
+  override roughHash(): number {
+    let hash = 0;
+    for (const item of this.items) hash = mixHash(hash, item);
+    return hash >> 2;
+  }
+
   override methodTable(): MethodTable {
     return tupleMethods;
   }
@@ -187,9 +193,10 @@ export class List extends Sequence {
     return listMethods;
   }
 
-  append(item: Value): void {
+  append(item: Value): null {
     willChange(this);
     checkItemCount(this.items.push(item));
+    return null;
   }
 
   extend(source: Value): void {
@@ -265,10 +272,7 @@ export const tupleMethods = defineMethods<Sequence>({
 
 export const listMethods = defineMethods<List>(
   {
-    "append(object, /)": (self, item) => {
-      self.append(item);
-      return null;
-    },
+    "append(object, /)": (self, item) => self.append(item),
     "extend([iterable], /)": (self, source) => {
       self.extend(source);
       return null;

@@ -32,8 +32,9 @@ export class ShioSet extends Keyed {
     return this.frozen ? "frozenset" : "set";
   }
 
-  add(item: Value): void {
+  add(item: Value): null {
     this.set(item, null);
+    return null;
   }
 
   override repr(): string {
@@ -147,10 +148,7 @@ export const frozenSetMethods = defineMethods<ShioSet>({
 
 export const setMethods = defineMethods<ShioSet>(
   {
-    "add(element, /)": (self, item) => {
-      self.add(item);
-      return null;
-    },
+    "add(element, /)": (self, item) => self.add(item),
     "discard(element, /)": (self, item) => {
       self.delete(asMember(item));
       return null;

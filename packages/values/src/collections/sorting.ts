@@ -1,9 +1,9 @@
-import { toInteger, toReal } from "../calls/arguments.ts";
+import { toInteger } from "../calls/arguments.ts";
 import { callEach } from "../calls/call.ts";
 import type { Task } from "../core/suspension.ts";
 import type { Value } from "../core/value.ts";
-import { Float } from "../numbers/float.ts";
 import { lessThan } from "../operators/comparison.ts";
+import { orderByRanks } from "./ranking.ts";
 
 /** Sorts `items`, which it may change, as `sorted` does, and hands the result to `proceed`. */
 export function sortThen(
@@ -18,36 +18,28 @@ export function sortThen(
 }
 
 export function sortValues(items: Value[], descending = false): Value[] {
-  if (items.length < 64 || !items.every((item) => typeof item === "number" && (item | 0) === item)) {
-    return sortByKeys(items, items, descending);
-  }
-  const sorted = new Int32Array(items as number[]).sort();
-  for (let at = 0; at < sorted.length; at++) items[at] = sorted[at] as number;
-  return descending ? items.reverse() : items;
+  return sortByKeys(items, items, descending);
 }
 
 /** Stable in both directions. */
 export function sortByKeys<Item>(items: Item[], keys: Value[], descending: boolean): Item[] {
   const last = keys.length - 1;
   const order = keys.map((_, at) => (descending ? last - at : at));
-  mergeSort(order, order.slice(), 0, order.length, comparerOf(keys));
-  if (descending) order.reverse();
-  return order.map((at) => items[at] as Item);
+  const ranked = keys.length < SHORT ? undefined : orderByRanks(keys, order);
+  if (ranked === undefined)
+    mergeSort(order, order.slice(), 0, order.length, (a, b) => lessThan(keys[a] as Value, keys[b] as Value));
+  const sorted = (ranked ?? order).map((at) => items[at] as Item);
+  return descending ? sorted.reverse() : sorted;
 }
+
+/** Below this length CPython sorts by insertion alone. */
+const SHORT = 64;
 
 /** Whether the key at one position is less than the key at another. */
 type Comparer = (a: number, b: number) => boolean;
 
-function comparerOf(keys: Value[]): Comparer {
-  if (keys.every((key) => typeof key === "number" || key instanceof Float)) {
-    const numbers = keys.map(toReal);
-    return (a, b) => (numbers[a] as number) < (numbers[b] as number);
-  }
-  return (a, b) => lessThan(keys[a] as Value, keys[b] as Value);
-}
-
 function mergeSort(order: number[], spare: number[], start: number, end: number, isLess: Comparer): void {
-  if (order.length < 64 || end - start < 12) {
+  if (order.length < SHORT || end - start < 12) {
     insertionSort(order, start, end, isLess);
     return;
   }

@@ -11,6 +11,8 @@ export abstract class Keyed extends ShioObject {
   readonly born = ambient.epoch;
   readonly map = new Map<Value, Value>();
   private aliases: Map<HashKey, Value> | undefined = undefined;
+  /** The first key with each rough hash, which needs no alias. */
+  private firstByHash: Map<number, ShioObject> | undefined = undefined;
 
   get size(): number {
     return this.map.size;
@@ -40,13 +42,16 @@ export abstract class Keyed extends ShioObject {
   delete(key: Value): boolean {
     willChange(this);
     const stored = this.storedKey(key, false);
-    if (typeof stored === "boolean" || stored instanceof ShioObject) this.aliases?.delete(aliasOf(stored));
+    const hash = stored instanceof ShioObject ? stored.roughHash?.() : undefined;
+    if (hash !== undefined && this.firstByHash?.get(hash) === stored) this.firstByHash.delete(hash);
+    else if (typeof stored === "boolean" || stored instanceof ShioObject) this.aliases?.delete(aliasOf(stored));
     return this.map.delete(stored);
   }
 
   clear(): void {
     willChange(this);
     this.map.clear();
+    this.firstByHash = undefined;
     this.aliases = undefined;
   }
 
@@ -58,6 +63,19 @@ export abstract class Keyed extends ShioObject {
   private storedKey(key: Value, adding: boolean): Value {
     if (key === null || typeof key === "string") return key;
     if (typeof key === "number" || typeof key === "bigint") return this.aliases?.get(key) ?? key;
+    const hash = typeof key === "boolean" ? undefined : key.roughHash?.();
+    if (hash === undefined) return this.aliasedKey(key, adding);
+    const first = this.firstByHash?.get(hash);
+    if (first !== undefined) return first.equals(key) ? first : this.aliasedKey(key, adding);
+    const stored = this.aliases === undefined ? key : this.aliasedKey(key, false);
+    if (adding && !this.map.has(stored)) {
+      this.firstByHash ??= new Map();
+      this.firstByHash.set(hash, key as ShioObject);
+    }
+    return stored;
+  }
+
+  private aliasedKey(key: boolean | ShioObject, adding: boolean): Value {
     const alias = aliasOf(key);
     const stored = this.aliases?.get(alias);
     if (stored !== undefined) return stored;

@@ -42,6 +42,9 @@ export abstract class ShioObject {
     return this;
   }
 
+  /** Present where a hash key is costly: a small int that equal values share, and unequal ones seldom do. */
+  roughHash?(): number;
+
   /** A data field; undefined when there is none. Fields win over `methodTable`. */
   attribute(_name: string): Value | undefined {
     return undefined;

@@ -3,52 +3,96 @@ import { Tuple } from "../collections/sequences.ts";
 import { ShioObject } from "../core/object.ts";
 import type { Value } from "../core/value.ts";
 import { fail } from "../errors/exception.ts";
-import { asInt, type Int } from "../numbers/int.ts";
+import { asInt, type Int, isInt } from "../numbers/int.ts";
 import { truncateNumber } from "../numbers/rounding.ts";
 import { getItem, typeLabel } from "../operators/access.ts";
 import { codePointOf, textLength, toPointOffset } from "../text/code-points.ts";
+import { str } from "../text/repr.ts";
+import { cached } from "./cache.ts";
 import { characterOf, clipText, formatDouble, layOutInt } from "./format.ts";
 import { alignText, type Spec } from "./spec.ts";
 import { applyConversion } from "./template.ts";
 
 const DIRECTIVE = /%(?:\(((?:[^()]|\([^()]*\))*)\))?([-+ #0]*)(\*|\d*)(?:\.(\*|\d*))?[hlL]?(.?)/gsu;
 
+interface Directive {
+  readonly whole: string;
+  readonly key: string | undefined;
+  readonly flags: string;
+  readonly width: string;
+  readonly precision: string | undefined;
+  readonly code: string;
+  readonly start: number;
+}
+
+const known = new Map<string, Directive[]>();
+
+function findDirectives(template: string): Directive[] {
+  return Array.from(template.matchAll(DIRECTIVE), (found) => {
+    const [whole, key, flags = "", width = "", precision, code = ""] = found;
+    return { whole, key, flags, width, precision, code, start: found.index };
+  });
+}
+
 /** `template % operand` */
 export function percentFormat(template: string, operand: Value): string {
-  let pending = operand instanceof Tuple ? operand.items.slice() : [operand];
-  const isMapping = operand instanceof ShioObject && !(operand instanceof Tuple) && operand.getItem !== undefined;
-  const take = (): Value =>
-    pending.length > 0 ? (pending.shift() as Value) : fail("TypeError", "not enough arguments for format string");
-  const amount = (text: string): number =>
-    Number(text === "*" ? (asInt(take()) ?? fail("TypeError", "* wants int")) : text);
+  const operands = new Operands(operand);
+  let result = "";
+  let done = 0;
+  for (const directive of cached(known, template, findDirectives)) {
+    const end = directive.start + directive.whole.length;
+    result += template.slice(done, directive.start);
+    result += fill(directive, operands) ?? refuseDirective(directive.code, toPointOffset(template, end) - 1);
+    done = end;
+  }
+  operands.checkUsed();
+  return result + template.slice(done);
+}
 
-  const fill = (
-    whole: string,
-    key: string | undefined,
-    flags: string,
-    width: string,
-    precision: string | undefined,
-    code: string,
-    at: number,
-  ): string => {
-    if (whole === "%%") return "%";
-    if (key !== undefined || whole === "%(") {
-      if (!isMapping) fail("TypeError", "format requires a mapping");
-      pending = [getItem(operand, key ?? fail("ValueError", "incomplete format key"))];
-    }
-    const spec = toSpec(
-      flags,
-      amount(width),
-      precision === undefined ? undefined : Math.max(0, amount(precision)),
-      code,
-    );
-    if (code === "") fail("ValueError", "incomplete format");
-    return convert(take(), spec) ?? refuseDirective(code, toPointOffset(template, at + whole.length) - 1);
-  };
+class Operands {
+  private values: Value[];
+  private taken = 0;
+  private readonly isMapping: boolean;
 
-  const result = template.replace(DIRECTIVE, fill);
-  if (pending.length > 0 && !isMapping) fail("TypeError", "not all arguments converted during string formatting");
-  return result;
+  constructor(private readonly operand: Value) {
+    this.values = operand instanceof Tuple ? operand.items : [operand];
+    this.isMapping = !(operand instanceof Tuple) && operand instanceof ShioObject && operand.getItem !== undefined;
+  }
+
+  select(key: string | undefined): void {
+    if (!this.isMapping) fail("TypeError", "format requires a mapping");
+    this.values = [getItem(this.operand, key ?? fail("ValueError", "incomplete format key"))];
+    this.taken = 0;
+  }
+
+  take(): Value {
+    const value = this.values[this.taken++];
+    return value === undefined ? fail("TypeError", "not enough arguments for format string") : value;
+  }
+
+  /** A width or precision, which `*` takes from the operands. */
+  amount(text: string): number {
+    return Number(text === "*" ? (asInt(this.take()) ?? fail("TypeError", "* wants int")) : text);
+  }
+
+  checkUsed(): void {
+    if (this.taken < this.values.length && !this.isMapping)
+      fail("TypeError", "not all arguments converted during string formatting");
+  }
+}
+
+function fill({ whole, key, flags, width, precision, code }: Directive, operands: Operands): string | undefined {
+  if (whole === "%%") return "%";
+  if (whole === "%s") return str(operands.take());
+  if (whole === "%d") return str(toDirectiveInt(operands.take(), code));
+  if (key !== undefined || whole === "%(") operands.select(key);
+  const spec = toSpec(
+    flags,
+    operands.amount(width),
+    precision === undefined ? undefined : Math.max(0, operands.amount(precision)),
+    code,
+  );
+  return code === "" ? fail("ValueError", "incomplete format") : convert(operands.take(), spec);
 }
 
 function toSpec(flags: string, width: number, precision: number | undefined, code: string): Spec {
@@ -79,6 +123,7 @@ function convert(value: Value, spec: Spec): string | undefined {
 }
 
 function toDirectiveInt(value: Value, code: string): Int {
+  if (isInt(value)) return value;
   const takesReals = "diu".includes(code);
   const int = takesReals ? truncateNumber(value) : asInt(value);
   const wanted = takesReals ? "a real number" : "an integer";

@@ -3,6 +3,7 @@ import { fail } from "../errors/exception.ts";
 import { checkTextLength } from "../errors/limits.ts";
 import { typeLabel } from "../operators/access.ts";
 import { repeatText, textLength } from "../text/code-points.ts";
+import { cached } from "./cache.ts";
 
 /** A parsed format specification, such as `>12,.2f`. What was not given is "" or undefined. */
 export interface Spec {
@@ -22,8 +23,10 @@ const SPEC = /^(?:(.)?([<>=^]))?([-+ ])?(z)?(#)?(0)?(\d*)([,_]{0,2})(\.\d*)?(.*)
 const known = new Map<string, Spec>();
 
 export function parseSpec(text: string, subject: Value): Spec {
-  const cached = known.get(text);
-  if (cached !== undefined) return cached;
+  return known.get(text) ?? cached(known, text, () => readSpec(text, subject));
+}
+
+function readSpec(text: string, subject: Value): Spec {
   const [, fill, align = "", sign = "", z, hash, zero, width, grouping = "", precision, code = ""] =
     SPEC.exec(text) ?? [];
   if (grouping === ",_" || grouping === "_,") fail("ValueError", "Cannot specify both ',' and '_'.");
@@ -35,7 +38,7 @@ export function parseSpec(text: string, subject: Value): Spec {
   if (grouping !== "" && !(grouping === "_" ? "deEfFgG%boxX" : "deEfFgG%").includes(code)) {
     fail("ValueError", `Cannot specify '${grouping}' with '${code}'.`);
   }
-  const spec: Spec = {
+  return {
     fill: fill ?? (zero ? "0" : " "),
     align,
     sign,
@@ -47,9 +50,6 @@ export function parseSpec(text: string, subject: Value): Spec {
     precision: precision === undefined ? undefined : Number(precision.slice(1)),
     code,
   };
-  if (known.size > 500) known.clear();
-  known.set(text, spec);
-  return spec;
 }
 
 /** Pads to the width. With `=`, the padding goes between `prefix` and `body`. */

@@ -6,9 +6,9 @@ import { getDataField } from "../operators/fields.ts";
 import { ascii, repr, str } from "../text/repr.ts";
 import { format } from "./format.ts";
 
-/** `template.format(*args, **mapping)`. `format_map` has no `args`. */
-export function fillTemplate(template: string, args: Value[] | undefined, mapping: Value): string {
-  return new Template(args, mapping).fill(template, 0);
+/** `template.format(*args, **named)`. `format_map` has no `args`. */
+export function fillTemplate(template: string, args: Value[] | undefined, named: (name: string) => Value): string {
+  return new Template(args, named).fill(template, 0);
 }
 
 /** `!s`, `!r` or `!a` */
@@ -24,7 +24,7 @@ class Template {
 
   constructor(
     private readonly args: Value[] | undefined,
-    private readonly mapping: Value,
+    private readonly named: (name: string) => Value,
   ) {}
 
   fill(template: string, depth: number): string {
@@ -34,7 +34,10 @@ class Template {
       const character = template.charAt(at);
       if (character !== "{" && character !== "}") result += character;
       else if (template[at + 1] === character) result += template[++at];
-      else if (character === "}" || at + 1 === template.length) {
+      else if (character === "{" && template[at + 1] === "}") {
+        result += str(this.argument(""));
+        at++;
+      } else if (character === "}" || at + 1 === template.length) {
         fail("ValueError", `Single '${character}' encountered in format string`);
       } else {
         const field = readField(template, at + 1);
@@ -50,6 +53,7 @@ class Template {
   private resolve(name: string): Value {
     const headLength = name.search(/[.[]|$/);
     let value = this.argument(name.slice(0, headLength));
+    if (headLength === name.length) return value;
     for (const [, attribute, index] of name.slice(headLength).matchAll(/\.([^.[]*)|\[([^\]]*)\]|./gs)) {
       if (attribute === "" || index === "") fail("ValueError", "Empty attribute in format string");
       if (index !== undefined) value = getItem(value, /^\d+$/.test(index) ? parseInteger(index, 10) : index);
@@ -60,7 +64,7 @@ class Template {
   }
 
   private argument(head: string): Value {
-    if (!/^\d*$/.test(head)) return getItem(this.mapping, head);
+    if (head !== "" && !/^\d+$/.test(head)) return this.named(head);
     const numbering = head === "" ? "automatic" : "manual";
     this.numbering ??= numbering;
     if (this.numbering !== numbering) {

@@ -15,17 +15,22 @@ import { typeLabel, typeName } from "../operators/access.ts";
 /** Items, with a `Wait` among them wherever the next one is not ready yet. */
 export type Flow<Result = void> = Generator<Value | Wait, Result, void>;
 
+/** Gives the next item, a wait, or undefined at the end. */
+export type Advance = () => Value | Wait | undefined;
+
 /** Every Shio iterator: a generator expression, `iter(x)`, `map(...)`. It has no `return`, so no loop can close it. */
 export class ShioIterator extends ShioObject {
   readonly born = ambient.epoch;
   private finished = false;
+  private readonly advance: Advance;
 
   constructor(
     private readonly kind: string,
-    private readonly source: Iterator<Value | Wait>,
+    source: Iterator<Value | Wait> | Advance,
     private readonly waits: boolean,
   ) {
     super();
+    this.advance = typeof source === "function" ? source : advanceOf(source);
   }
 
   get typeName(): string {
@@ -45,8 +50,8 @@ export class ShioIterator extends ShioObject {
     willChange(this);
     if (this.finished) return undefined;
     try {
-      const result = this.source.next();
-      if (!result.done) return result.value;
+      const item = this.advance();
+      if (item !== undefined) return item;
     } catch (thrown) {
       if (!(thrown instanceof Exception && thrown.type === exceptions.StopIteration)) throw thrown;
       if (this.kind === "generator") fail("RuntimeError", "generator raised StopIteration");
@@ -69,6 +74,13 @@ export class ShioIterator extends ShioObject {
   }
 }
 
+function advanceOf(source: Iterator<Value | Wait>): Advance {
+  return () => {
+    const result = source.next();
+    return result.done ? undefined : result.value;
+  };
+}
+
 class Cursor implements IterableIterator<Value | Wait> {
   constructor(
     private readonly iterator: ShioIterator,
@@ -81,7 +93,7 @@ class Cursor implements IterableIterator<Value | Wait> {
 
   next(): IteratorResult<Value | Wait> {
     const value = this.iterator.step();
-    if (!this.passesWaits && value instanceof Wait) refuseWait();
+    if (typeof value === "object" && !this.passesWaits && value instanceof Wait) refuseWait();
     return { value, done: value === undefined } as IteratorResult<Value | Wait>;
   }
 }
@@ -110,7 +122,8 @@ export function iterateOrSuspend(value: Value): Iterable<Value | Wait> {
 /** `iter(value)` */
 export function toIterator(value: Value): ShioIterator {
   if (value instanceof ShioIterator) return value;
-  const source = iterate(value)[Symbol.iterator]();
+  let at = 0;
+  const source = value instanceof Sequence ? () => value.items[at++] : iterate(value)[Symbol.iterator]();
   return new ShioIterator(value instanceof Dict ? "dict_keyiterator" : `${typeName(value)}_iterator`, source, false);
 }
 

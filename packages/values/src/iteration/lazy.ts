@@ -6,41 +6,27 @@ import { fail } from "../errors/exception.ts";
 import type { Int } from "../numbers/int.ts";
 import { add, sub } from "../operators/arithmetic.ts";
 import { isSameOrEqual, truthy } from "../operators/comparison.ts";
-import { type Flow, mayWait, ShioIterator, toIterator } from "./iterator.ts";
+import { type Advance, type Flow, mayWait, ShioIterator, toIterator } from "./iterator.ts";
 
 // The lazy built-ins. Each lets waits pass through, so it works the same whether or not its source has to wait.
 
-/** Hand-written rather than a generator, for speed and because `map` goes on after its function raises. */
-class Mapping implements Iterator<Value | Wait> {
-  private pending: Steps | undefined = undefined;
-
-  constructor(
-    private readonly source: ShioIterator,
-    private readonly convert: (item: Value) => Value | Task,
-  ) {}
-
-  next(): IteratorResult<Value | Wait> {
-    const value = this.pending === undefined ? this.advance() : this.resume(this.pending);
-    return { value, done: value === undefined } as IteratorResult<Value | Wait>;
-  }
-
-  private advance(): Value | Wait | undefined {
-    const item = this.source.step();
-    if (item === undefined || item instanceof Wait) return item;
-    const result = this.convert(item);
-    return result instanceof Task ? this.resume(result.steps) : result;
-  }
-
-  private resume(steps: Steps): Value | Wait {
-    this.pending = undefined;
+/** Not a generator, for speed and because `map` goes on after its function raises. */
+export function mapped(source: Value, convert: (item: Value) => Value | Task): Advance {
+  const items = toIterator(source);
+  let pending: Steps | undefined;
+  const resume = (steps: Steps): Value | Wait => {
+    pending = undefined;
     const { value, done } = steps.next();
-    if (!done) this.pending = steps;
+    if (!done) pending = steps;
     return value;
-  }
-}
-
-export function mapped(source: Value, convert: (item: Value) => Value | Task): Iterator<Value | Wait> {
-  return new Mapping(toIterator(source), convert);
+  };
+  return () => {
+    if (pending !== undefined) return resume(pending);
+    const item = items.step();
+    if (item === undefined || item instanceof Wait) return item;
+    const result = convert(item);
+    return result instanceof Task ? resume(result.steps) : result;
+  };
 }
 
 /** The items for which `test` (or the item itself, for None) is as true as `wanted`. */
@@ -54,40 +40,34 @@ export function* filtered(test: Value, source: ShioIterator, wanted: boolean): F
   }
 }
 
-class Zipping implements Iterator<Value | Wait> {
-  private row: Value[] = [];
-
-  constructor(
-    private readonly sources: ShioIterator[],
-    private readonly strict: boolean,
-  ) {}
-
-  next(): IteratorResult<Value | Wait> {
-    const value = this.advance();
-    return { value, done: value === undefined } as IteratorResult<Value | Wait>;
-  }
-
-  private advance(): Value | Wait | undefined {
-    const { row, sources } = this;
-    while (row.length < sources.length) {
-      const item = (sources[row.length] as ShioIterator).step();
-      if (item instanceof Wait) return item;
-      if (item === undefined) return this.strict ? this.checkEnds() : undefined;
-      row.push(item);
+export function zipped(sources: Value[], strict: boolean): ShioIterator {
+  const iterators = sources.map(toIterator);
+  let row = new Array<Value>(iterators.length);
+  let filled = 0;
+  const advance: Advance = () => {
+    for (; filled < iterators.length; filled++) {
+      const item = (iterators[filled] as ShioIterator).step();
+      if (item === undefined) return strict ? checkEnds(iterators, filled) : undefined;
+      if (typeof item === "object" && item instanceof Wait) return item;
+      row[filled] = item;
     }
-    this.row = [];
-    return row.length === 0 ? undefined : new Tuple(row);
-  }
+    const full = row;
+    row = new Array<Value>(filled);
+    filled = 0;
+    return full.length === 0 ? undefined : new Tuple(full);
+  };
+  return new ShioIterator("zip", advance, sources.some(mayWait));
+}
 
-  private checkEnds(): Wait | undefined {
-    if (this.row.length > 0) refuseUneven(this.row.length, "shorter");
-    for (const [position, source] of this.sources.entries()) {
-      const item = source.step();
-      if (item instanceof Wait) return item;
-      if (item !== undefined) refuseUneven(position, "longer");
-    }
-    return undefined;
+/** Once the iterator at `ended` has run out, every other must have too. */
+function checkEnds(iterators: ShioIterator[], ended: number): Wait | undefined {
+  if (ended > 0) refuseUneven(ended, "shorter");
+  for (const [position, iterator] of iterators.entries()) {
+    const item = iterator.step();
+    if (item instanceof Wait) return item;
+    if (item !== undefined) refuseUneven(position, "longer");
   }
+  return undefined;
 }
 
 function refuseUneven(position: number, how: string): never {
@@ -95,17 +75,16 @@ function refuseUneven(position: number, how: string): never {
   fail("ValueError", `zip() argument ${position + 1} is ${how} than ${earlier}`);
 }
 
-export function zipped(sources: Value[], strict: boolean): ShioIterator {
-  return new ShioIterator("zip", new Zipping(sources.map(toIterator), strict), sources.some(mayWait));
-}
-
 export function enumerated(source: Value, start: Int): ShioIterator {
+  const items = toIterator(source);
   let count = sub(start, 1);
-  const pairs = mapped(source, (item) => {
+  const advance: Advance = () => {
+    const item = items.step();
+    if (item === undefined || (typeof item === "object" && item instanceof Wait)) return item;
     count = add(count, 1);
     return new Tuple([count, item]);
-  });
-  return new ShioIterator("enumerate", pairs, mayWait(source));
+  };
+  return new ShioIterator("enumerate", advance, mayWait(source));
 }
 
 /** `iter(callee, sentinel)` */
@@ -133,11 +112,7 @@ export function findThen(
   return first instanceof Wait ? new Task(keepFinding(first, advance, proceed)) : proceed(first);
 }
 
-function* keepFinding(
-  first: Wait,
-  advance: () => Value | Wait | undefined,
-  proceed: (found: Value | undefined) => Value,
-): Steps {
+function* keepFinding(first: Wait, advance: Advance, proceed: (found: Value | undefined) => Value): Steps {
   let item: Value | Wait | undefined = first;
   for (; item instanceof Wait; item = advance()) yield item;
   return proceed(item);

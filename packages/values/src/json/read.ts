@@ -78,10 +78,12 @@ class Reader {
 
   private readNumber(digits: string): Value {
     this.at += digits.length;
-    const isInt = !/[^-\d]/.test(digits);
-    const hook = isInt ? this.hooks.int : /\d/.test(digits) ? this.hooks.float : this.hooks.constant;
+    const number = Number(digits);
+    const isWhole = Number.isInteger(number) || !Number.isFinite(number) ? !/[^-\d]/.test(digits) : false;
+    const hook = isWhole ? this.hooks.int : /[Ny]$/.test(digits) ? this.hooks.constant : this.hooks.float;
     if (hook !== undefined) return hook(digits);
-    return isInt ? parseInteger(digits, 10) : new Float(Number(digits));
+    if (!isWhole) return new Float(number);
+    return Number.isSafeInteger(number) ? number + 0 : parseInteger(digits, 10);
   }
 
   private readObject(depth: number): Value {

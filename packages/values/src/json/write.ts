@@ -45,7 +45,7 @@ export function writeJson(value: Value, style: JsonStyle): string {
 }
 
 class Writer {
-  private readonly open = new Set<ShioObject>();
+  private readonly open: ShioObject[] = [];
 
   constructor(private readonly style: JsonStyle) {}
 
@@ -55,10 +55,10 @@ class Writer {
     if (typeof value !== "object" || value === null) return String(value);
     if (value instanceof Float)
       return Number.isFinite(value.value) ? value.repr() : this.style.nonFinite(String(value.value));
-    if (this.open.has(value)) fail("ValueError", "Circular reference detected");
-    this.open.add(value);
+    if (this.open.includes(value)) fail("ValueError", "Circular reference detected");
+    this.open.push(value);
     const text = this.writeObject(value, margin);
-    this.open.delete(value);
+    this.open.pop();
     return text;
   }
 

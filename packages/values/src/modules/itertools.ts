@@ -8,7 +8,7 @@ import { type FunctionDefinitions, variadic } from "../core/definitions.ts";
 import { type Steps, Wait } from "../core/suspension.ts";
 import type { Value } from "../core/value.ts";
 import { fail } from "../errors/exception.ts";
-import { type Flow, iterateOrSuspend, ShioIterator, toArray, toIterator } from "../iteration/iterator.ts";
+import { type Advance, type Flow, iterateOrSuspend, ShioIterator, toArray, toIterator } from "../iteration/iterator.ts";
 import { filtered, mapped, zipped } from "../iteration/lazy.ts";
 import { Float } from "../numbers/float.ts";
 import { asInt } from "../numbers/int.ts";
@@ -17,7 +17,7 @@ import { getItem } from "../operators/access.ts";
 import { add } from "../operators/arithmetic.ts";
 import { isSameOrEqual, truthy } from "../operators/comparison.ts";
 
-function lazily(kind: string, source: Iterator<Value | Wait>): ShioIterator {
+function lazily(kind: string, source: Flow | Advance): ShioIterator {
   return new ShioIterator(kind, source, true);
 }
 

@@ -79,6 +79,11 @@ export function asDouble(value: Value): number | undefined {
   return int === undefined ? undefined : intToDouble(int);
 }
 
+/** A float or a small int as a JavaScript number, and NaN for all else, so that a fast path needs only one test. */
+export function quickDouble(value: Value): number {
+  return typeof value === "number" ? value : value instanceof Float ? value.value : Number.NaN;
+}
+
 export function hasMinusSign(double: number): boolean {
   return double < 0 || Object.is(double, -0);
 }

@@ -17,9 +17,13 @@ const MAX_DIGITS = 4300;
 const LEAST_TOO_LONG = 10n ** BigInt(MAX_DIGITS);
 const TOO_MANY_DIGITS = `Exceeds the limit (${MAX_DIGITS} digits) for integer string conversion`;
 
+export function isInt(value: Value): value is Int {
+  return typeof value === "number" || typeof value === "bigint";
+}
+
 /** An int or bool as an int. */
 export function asInt(value: Value): Int | undefined {
-  if (typeof value === "number" || typeof value === "bigint") return value;
+  if (isInt(value)) return value;
   return typeof value === "boolean" ? +value : undefined;
 }
 

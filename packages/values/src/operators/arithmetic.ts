@@ -3,8 +3,8 @@ import { type Operator, ShioObject } from "../core/object.ts";
 import type { Value } from "../core/value.ts";
 import { fail } from "../errors/exception.ts";
 import { percentFormat } from "../formatting/percent.ts";
-import { Float } from "../numbers/float.ts";
-import { asInt, type Int, operateOnInts } from "../numbers/int.ts";
+import { Float, quickDouble } from "../numbers/float.ts";
+import { asInt, type Int, isInt, operateOnInts } from "../numbers/int.ts";
 import { repeatText } from "../text/code-points.ts";
 import { typeLabel } from "./access.ts";
 
@@ -30,29 +30,44 @@ export function addInPlace(a: Value, b: Value): Value {
 
 function addOthers(a: Value, b: Value, spelling: "+" | "+="): Value {
   if (typeof a === "string" && typeof b === "string") return a + b;
-  if (a instanceof Float && b instanceof Float) return new Float(a.value + b.value);
+  const sum = quickDouble(a) + quickDouble(b);
+  if (isFloatResult(sum, a, b)) return new Float(sum);
   return spelling === "+" ? operate("+", a, b) : augment("+", a, b);
+}
+
+function isFloatResult(result: number, a: Value, b: Value): boolean {
+  return !Number.isNaN(result) && (typeof a !== "number" || typeof b !== "number");
 }
 
 export function sub(a: Value, b: Value): Value {
   if (typeof a === "number" && typeof b === "number") {
     const difference = a - b;
     if (difference <= LARGEST && difference >= -LARGEST) return difference;
-  } else if (a instanceof Float && b instanceof Float) return new Float(a.value - b.value);
-  return operate("-", a, b);
+  }
+  return subOthers(a, b);
+}
+
+function subOthers(a: Value, b: Value): Value {
+  const difference = quickDouble(a) - quickDouble(b);
+  return isFloatResult(difference, a, b) ? new Float(difference) : operate("-", a, b);
 }
 
 export function mul(a: Value, b: Value): Value {
   if (typeof a === "number" && typeof b === "number") {
     const product = a * b + 0; // Adding zero turns -0 into 0.
     if (product <= LARGEST && product >= -LARGEST) return product;
-  } else if (a instanceof Float && b instanceof Float) return new Float(a.value * b.value);
-  return operate("*", a, b);
+  }
+  return mulOthers(a, b);
+}
+
+function mulOthers(a: Value, b: Value): Value {
+  const product = quickDouble(a) * quickDouble(b);
+  return isFloatResult(product, a, b) ? new Float(product) : operate("*", a, b);
 }
 
 export function div(a: Value, b: Value): Value {
-  if (typeof a === "number" && typeof b === "number" && b !== 0) return new Float(a / b);
-  return operate("/", a, b);
+  const quotient = quickDouble(a) / quickDouble(b);
+  return Number.isFinite(quotient) ? new Float(quotient) : operate("/", a, b);
 }
 
 export function floorDiv(a: Value, b: Value): Value {
@@ -159,6 +174,7 @@ function operateOnNumbers(operator: Operator, a: number, b: number): Value {
 }
 
 function operate(operator: Operator, a: Value, b: Value): Value {
+  if (isInt(a) && isInt(b)) return operateOnInts(operator, a, b);
   return tryOperate(operator, a, b) ?? refuseOperands(operator, "", a, b);
 }
 

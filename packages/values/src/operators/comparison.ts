@@ -4,7 +4,7 @@ import { type Steps, Wait } from "../core/suspension.ts";
 import type { Value } from "../core/value.ts";
 import { fail } from "../errors/exception.ts";
 import { iterateOrSuspend, ShioIterator } from "../iteration/iterator.ts";
-import { Float } from "../numbers/float.ts";
+import { quickDouble } from "../numbers/float.ts";
 import { asInt } from "../numbers/int.ts";
 import { compareText } from "../text/code-points.ts";
 import { typeLabel } from "./access.ts";
@@ -57,7 +57,8 @@ const mirrored = { "<": ">", "<=": ">=", ">": "<", ">=": "<=" } as const;
 
 export function isOrdered(ordering: Ordering, a: Value, b: Value): boolean {
   if (typeof a === "string" && typeof b === "string") return holds(ordering, compareText(a, b), 0);
-  if (a instanceof Float && b instanceof Float) return holds(ordering, a.value, b.value);
+  const gap = quickDouble(a) - quickDouble(b);
+  if (!Number.isNaN(gap)) return holds(ordering, gap, 0);
   const [left, right] = [asInt(a), asInt(b)];
   if (left !== undefined && right !== undefined) return holds(ordering, left, right);
   return (

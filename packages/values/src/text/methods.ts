@@ -64,10 +64,19 @@ function replaceIn(text: string, from: Value, to: Value, count: Value = -1): str
   const old = toText(from, "replace() argument 1");
   const replacement = toText(to, "replace() argument 2");
   const most = toSize(count);
-  if (old !== "" && most < 0 && !replacement.includes("$")) return text.replaceAll(old, replacement);
-  if (old !== "") return splitText(text, old, most).join(replacement);
+  if (old !== "") return replaceUpTo(text, old, replacement, most);
   const gaps = ["", ...text, ""];
   return most < 0 ? gaps.join(replacement) : gaps.slice(0, most + 1).join(replacement) + gaps.slice(most + 1).join("");
+}
+
+function replaceUpTo(text: string, old: string, replacement: string, most: number): string {
+  let result = "";
+  let done = 0;
+  for (let at = text.indexOf(old), left = most; at >= 0 && left !== 0; at = text.indexOf(old, done), left--) {
+    result += text.slice(done, at) + replacement;
+    done = at + old.length;
+  }
+  return result + text.slice(done);
 }
 
 /** `leftShare` says how much of the padding goes in front. */
@@ -190,9 +199,9 @@ export const textMethods = defineMethods<string>({
   "translate(table, /)": translate,
   "maketrans(x, y?, z?, /)": (_, from, to, removed) => makeTranslation(from, to, removed),
   "format(*args, **keywords)": variadic((text: string, args: Value[], keywords: Keywords) =>
-    fillTemplate(text, args, Dict.from(keywords)),
+    fillTemplate(text, args, (name) => keywords.get(name) ?? getItem(Dict.from(keywords), name)),
   ),
-  "format_map(mapping, /)": (text, mapping) => fillTemplate(text, undefined, mapping),
+  "format_map(mapping, /)": (text, mapping) => fillTemplate(text, undefined, (name) => getItem(mapping, name)),
   "encode(encoding?, errors?)": () => unsupported("bytes; keep text as str"),
   "isalpha()": only(() => "\\p{L}"),
   "isalnum()": only(() => "\\p{L}\\p{N}"),

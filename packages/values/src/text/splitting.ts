@@ -3,10 +3,8 @@ import type { Value } from "../core/value.ts";
 import { fail } from "../errors/exception.ts";
 import { isIterable, toArray } from "../iteration/iterator.ts";
 import { typeLabel } from "../operators/access.ts";
-import { SPACES, trimSpaces } from "./characters.ts";
+import { isSpaceUnit, trimSpaces } from "./characters.ts";
 import { widePoints } from "./code-points.ts";
-
-let word: RegExp | undefined;
 
 /** `text.split(separator, most)` */
 export function splitText(text: string, separator: Value, most: number): string[] {
@@ -20,13 +18,15 @@ export function splitText(text: string, separator: Value, most: number): string[
 }
 
 function splitWords(text: string, most: number): string[] {
-  word ??= new RegExp(`[^${SPACES}]+`, "g");
-  if (most < 0) return text.match(word) ?? [];
-  const parts: string[] = [];
-  for (const found of text.matchAll(word)) {
-    if (parts.push(parts.length < most ? found[0] : text.slice(found.index)) > most) break;
+  const words: string[] = [];
+  for (let at = 0; at < text.length; at++) {
+    if (isSpaceUnit(text.charCodeAt(at))) continue;
+    const start = at;
+    if (words.length === most) at = text.length;
+    while (at < text.length && !isSpaceUnit(text.charCodeAt(at))) at++;
+    words.push(text.slice(start, at));
   }
-  return parts;
+  return words;
 }
 
 /** `text.rsplit(separator, most)` */

@@ -13,6 +13,7 @@ import { DateTime } from "../../dates/moments.ts";
 import { compositeDirectives } from "../../dates/strftime.ts";
 import { FixedZone, type Zone } from "../../dates/zone.ts";
 import { fail, unsupported } from "../../errors/exception.ts";
+import { cached } from "../../formatting/cache.ts";
 import { repr } from "../../text/repr.ts";
 
 const abbreviated = (names: string[]): string => names.map((name) => name.slice(0, 3)).join("|");
@@ -40,7 +41,7 @@ const fieldPatterns: Record<string, string> = {
 type Fields = Record<string, string | undefined>;
 
 export function strptime(text: string, pattern: string): DateTime {
-  const found = toExpression(pattern).exec(text);
+  const found = cached(expressions, pattern, toExpression).exec(text);
   if (found === null) fail("ValueError", `time data ${repr(text)} does not match format ${repr(pattern)}`);
   if (found[0] !== text) fail("ValueError", `unconverted data remains: ${text.slice(found[0].length)}`);
   const fields: Fields = found.groups ?? {};
@@ -50,8 +51,6 @@ export function strptime(text: string, pattern: string): DateTime {
 const expressions = new Map<string, RegExp>();
 
 function toExpression(pattern: string): RegExp {
-  const cached = expressions.get(pattern);
-  if (cached !== undefined) return cached;
   const seen = new Set<string>();
   const expanded = pattern.replace(/%(.)/gs, (whole, letter: string) =>
     "cxX".includes(letter) ? (compositeDirectives[letter] ?? "").replace("%e", "%d") : whole,
@@ -65,10 +64,7 @@ function toExpression(pattern: string): RegExp {
     seen.add(letter);
     return `(?<${letter}>${fieldPatterns[letter] ?? fail("ValueError", `'${letter}' is a bad directive in format '${pattern}'`)})`;
   });
-  const expression = new RegExp(`^${source}`, "i");
-  if (expressions.size > 100) expressions.clear();
-  expressions.set(pattern, expression);
-  return expression;
+  return new RegExp(`^${source}`, "i");
 }
 
 function readDay({ Y, y, m = "1", d = "1", j, B, b }: Fields): Day {

@@ -54,7 +54,7 @@ export class Match extends ShioObject {
   text(group: number): string | undefined {
     const text = this.found[this.translation.slots[group] as number];
     const { always, whenUnset } = this.pattern.doubts;
-    if (text === undefined ? whenUnset.has(group) || always.has(group) : always.size > 0 && always.has(group)) {
+    if ((text === undefined && whenUnset.has(group)) || (always.size > 0 && always.has(group))) {
       unsupported(
         `reading group ${group}, which a repetition may skip or leave empty; capture the whole repetition instead`,
       );

@@ -4,6 +4,7 @@ import { Dict } from "../../collections/dict.ts";
 import { List, Tuple } from "../../collections/sequences.ts";
 import { defineMethods, type MethodDefinitions, type MethodTable } from "../../core/definitions.ts";
 import { type HashKey, ShioObject } from "../../core/object.ts";
+import type { Task } from "../../core/suspension.ts";
 import type { Value } from "../../core/value.ts";
 import { fail } from "../../errors/exception.ts";
 import { clipText } from "../../formatting/format.ts";
@@ -16,7 +17,7 @@ import { repr } from "../../text/repr.ts";
 import { type Doubts, findDoubts, mayPreferEmpty } from "./differences.ts";
 import { Match, parseReplacement, type Subject } from "./match.ts";
 import { parsePattern } from "./parser.ts";
-import { regexFlags, type Syntax } from "./syntax.ts";
+import { regexFlags, type Syntax, widthOf } from "./syntax.ts";
 import { type Mode, type Translation, translatePattern } from "./translation.ts";
 
 const modes: readonly Mode[] = ["search", "match", "fullmatch", "advance"];
@@ -24,6 +25,7 @@ const modes: readonly Mode[] = ["search", "match", "fullmatch", "advance"];
 export class Pattern extends ShioObject {
   readonly syntax: Syntax;
   readonly doubts: Doubts;
+  private readonly canBeEmpty: boolean;
   private readonly prefersEmpty: boolean;
   private readonly translations: Translation[] = [];
   private readonly withSpans = new Map<Translation, RegExp>();
@@ -35,6 +37,7 @@ export class Pattern extends ShioObject {
     super();
     this.syntax = parsePattern(source, flags);
     this.doubts = findDoubts(this.syntax);
+    this.canBeEmpty = widthOf(this.syntax.root, this.syntax.groupBodies)[0] === 0;
     this.prefersEmpty = mayPreferEmpty(this.syntax.root, this.syntax);
   }
 
@@ -46,11 +49,22 @@ export class Pattern extends ShioObject {
     return "re.Pattern";
   }
 
+  private translation({ isAscii }: Subject, mode: Mode): Translation {
+    const index = modes.indexOf(mode) * 2 + Number(isAscii);
+    this.translations[index] ??= translatePattern(this.syntax, mode, isAscii);
+    return this.translations[index];
+  }
+
+  /** The translation, if JavaScript's own loop over all matches finds just what Python's would. */
+  nativeScan(subject: Subject): Translation | undefined {
+    const isSame =
+      !this.canBeEmpty && subject.start === 0 && this.doubts.always.size + this.doubts.whenUnset.size === 0;
+    return isSame ? this.translation(subject, "search") : undefined;
+  }
+
   /** The first match at or after an offset. */
   find(subject: Subject, mode: Mode, from = subject.start): Match | null {
-    const index = modes.indexOf(mode) * 2 + Number(subject.isAscii);
-    this.translations[index] ??= translatePattern(this.syntax, mode, subject.isAscii);
-    const translation = this.translations[index];
+    const translation = this.translation(subject, mode);
     translation.expression.lastIndex = from;
     const found = translation.expression.exec(subject.text);
     if (found === null) return null;
@@ -65,12 +79,18 @@ export class Pattern extends ShioObject {
     return longer ?? this.find(subject, "search", end + ((subject.text.codePointAt(end) ?? 0) > 0xffff ? 2 : 1));
   }
 
-  /** Up to `most` matches, or all of them for 0. */
-  findMany(subject: Subject, most = 0): Match[] {
-    const all: Match[] = [];
-    let match = most < 0 ? null : this.find(subject, "search");
-    while (match !== null && all.push(match) !== most) match = this.findAfter(subject, match);
-    return all;
+  /** Visits up to `most` matches, or all of them for 0, and says how many there were. */
+  visit(subject: Subject, most: number, onMatch: (match: Match) => void): number {
+    let count = 0;
+    for (
+      let match = most < 0 ? null : this.find(subject, "search");
+      match !== null;
+      match = this.findAfter(subject, match)
+    ) {
+      onMatch(match);
+      if (++count === most) break;
+    }
+    return count;
   }
 
   matchWithSpans(translation: Translation, subject: Subject, from: number): RegExpIndicesArray | undefined {
@@ -133,43 +153,59 @@ function* eachMatch(pattern: Pattern, subject: Subject): Flow {
 
 function findAll(pattern: Pattern, text: Value, pos?: Value, endpos?: Value): Value {
   const { groupCount } = pattern.syntax;
-  const matches = pattern.findMany(toSubject(text, pos, endpos));
-  return new List(
-    matches.map((match) => (groupCount > 1 ? new Tuple(match.texts("")) : (match.text(groupCount) ?? ""))),
+  const subject = toSubject(text, pos, endpos);
+  const native = groupCount === 0 ? pattern.nativeScan(subject) : undefined;
+  if (native !== undefined) return new List([...(subject.text.match(native.expression) ?? [])]);
+  const found: Value[] = [];
+  pattern.visit(subject, 0, (match) =>
+    found.push(groupCount > 1 ? new Tuple(match.texts("")) : (match.text(groupCount) ?? "")),
   );
+  return new List(found);
 }
 
 function split(pattern: Pattern, text: Value, most: Value = 0): Value {
   const subject = toSubject(text);
   const parts: Value[] = [];
   let done = 0;
-  for (const match of pattern.findMany(subject, toSize(most))) {
+  pattern.visit(subject, toSize(most), (match) => {
     parts.push(subject.text.slice(done, match.start), ...match.texts(null));
     done = match.end;
-  }
+  });
   parts.push(subject.text.slice(done));
   return new List(parts);
 }
 
-function substituter(finish: (text: string, count: number) => Value): MethodDefinitions<Pattern>[string] {
-  return (pattern, replacement, text, most = 0) => {
-    const expand = isCallable(replacement) ? undefined : toExpander(toText(replacement, "the replacement"), pattern);
-    const subject = toSubject(text);
-    const matches = pattern.findMany(subject, toSize(most));
-    const assemble = (pieces: Value[]): Value => {
-      let [result, done] = ["", 0];
-      for (const [at, match] of matches.entries()) {
-        result += subject.text.slice(done, match.start) + toText(pieces[at] ?? "", "the replacement");
-        done = match.end;
-      }
-      return finish(result + subject.text.slice(done), matches.length);
-    };
-    return expand ? assemble(matches.map(expand)) : callEach(replacement, matches, assemble);
-  };
+function substitute(pattern: Pattern, replacement: Value, text: Value, most: Value = 0): Value | Task {
+  const subject = toSubject(text);
+  const isLiteral = most === 0 && typeof replacement === "string" && !/[\\$]/.test(replacement);
+  const native = isLiteral ? pattern.nativeScan(subject) : undefined;
+  if (native !== undefined) return subject.text.replace(native.expression, toText(replacement));
+  return substituteThen(pattern, replacement, subject, toSize(most), (result) => result);
 }
 
-function toExpander(template: string, pattern: Pattern): (match: Match) => string {
-  return template.includes("\\") ? parseReplacement(template, pattern.syntax) : () => template;
+function substituteThen(
+  pattern: Pattern,
+  replacement: Value,
+  subject: Subject,
+  most: number,
+  finish: (text: string, count: number) => Value,
+): Value | Task {
+  let [result, done] = ["", 0];
+  const replace = (match: Match, piece: string): void => {
+    result += subject.text.slice(done, match.start) + piece;
+    done = match.end;
+  };
+  if (!isCallable(replacement)) {
+    const expand = parseReplacement(toText(replacement, "the replacement"), pattern.syntax);
+    const count = pattern.visit(subject, most, (match) => replace(match, expand(match)));
+    return finish(result + subject.text.slice(done), count);
+  }
+  const matches: Match[] = [];
+  pattern.visit(subject, most, (match) => matches.push(match));
+  return callEach(replacement, matches, (pieces) => {
+    for (const [at, match] of matches.entries()) replace(match, toText(pieces[at] ?? "", "the replacement"));
+    return finish(result + subject.text.slice(done), matches.length);
+  });
 }
 
 export const patternOperations = {
@@ -180,8 +216,9 @@ export const patternOperations = {
   "finditer(string, pos?, endpos?)": (self, text, pos, endpos) =>
     new ShioIterator("callable_iterator", eachMatch(self, toSubject(text, pos, endpos)), false),
   "split(string, maxsplit?)": split,
-  "sub(repl, string, count?)": substituter((text) => text),
-  "subn(repl, string, count?)": substituter((text, count) => new Tuple([text, count])),
+  "sub(repl, string, count?)": substitute,
+  "subn(repl, string, count?)": (self, replacement, text, most = 0) =>
+    substituteThen(self, replacement, toSubject(text), toSize(most), (result, count) => new Tuple([result, count])),
 } satisfies MethodDefinitions<Pattern>;
 
 const patternMethods = defineMethods<Pattern>(patternOperations);

@@ -4,6 +4,7 @@ import { defineFunctions } from "../../calls/function.ts";
 import { type FunctionDefinitions, type MethodDefinitions, splitHeading } from "../../core/definitions.ts";
 import type { Value } from "../../core/value.ts";
 import { fail, unsupported } from "../../errors/exception.ts";
+import { cached } from "../../formatting/cache.ts";
 import { Pattern, patternOperations } from "./pattern.ts";
 import { patternError, regexFlags } from "./syntax.ts";
 
@@ -18,12 +19,7 @@ function compile(source: Value, flags: Value = 0): Pattern {
     return bits === 0 ? source : fail("ValueError", "cannot process flags argument with a compiled pattern");
   if (typeof source !== "string") fail("TypeError", "first argument must be string or compiled pattern");
   if (bits & ~KNOWN_FLAGS) unsupported(`the regular expression flags ${bits}`);
-  let variants = compiled.get(source);
-  if (variants === undefined) {
-    if (compiled.size >= 512) compiled.clear();
-    variants = [];
-    compiled.set(source, variants);
-  }
+  const variants = cached(compiled, source, () => []);
   variants[bits] ??= new Pattern(source, bits);
   return variants[bits];
 }
