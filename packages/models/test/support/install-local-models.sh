@@ -3,9 +3,10 @@
 set -euo pipefail
 folder="$1"
 
-if [ ! -x "$folder/models/bin/ollama" ] || [ ! -x "$folder/models/bin/llama-server" ]; then
-  micromamba create -y -q -p "$folder/models" -c conda-forge 'ollama=*=cpu*' 'llama.cpp=*=cpu*'
-fi
+# Each has a prefix of its own: in a shared one, Ollama loads llama.cpp's libggml and crashes.
+[ -x "$folder/ollama/bin/ollama" ] || micromamba create -y -q -p "$folder/ollama" -c conda-forge 'ollama=*=cpu*'
+[ -x "$folder/llama-server/bin/llama-server" ] ||
+  micromamba create -y -q -p "$folder/llama-server" -c conda-forge 'llama.cpp=*=cpu*'
 
 if [ ! -f "$folder/smollm2/complete" ]; then
   python3 -m venv "$folder/hub"
