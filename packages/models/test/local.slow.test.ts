@@ -1,13 +1,10 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, test } from "vitest";
 import { buildPrompt, ollama, openaiCompat, unwrapReply } from "../src/index.ts";
 import { nodeNetwork } from "../src/node/index.ts";
 import { MODEL, startLocalModels } from "./support/local-models.ts";
 
-let local;
-beforeAll(async () => {
-  local = await startLocalModels();
-});
-afterAll(() => local?.stop());
+const local = await startLocalModels();
+afterAll(local.stop);
 
 const backEnds = {
   ollama: (options) => ollama(nodeNetwork, MODEL, { host: local.host, digest: local.digest, ...options }),
