@@ -68,8 +68,13 @@ class Gatherer {
     return unit;
   }
 
+  /** A line that makes one mistake twice is told once. */
   reporter(file: SourceFile): Report {
+    const told = new Set<string>();
     return (code, { start, end }, message, hint) => {
+      const telling = `${file.locate(start).line} ${message}`;
+      if (told.has(telling)) return;
+      told.add(telling);
       this.diagnostics.push({ severity: "error", code, file, span: { start, end }, message, hint });
     };
   }

@@ -1,0 +1,192 @@
+import type {
+  BinaryOperator,
+  Comparison,
+  ComparisonOperator,
+  DictDisplay,
+  Expression,
+  Logical,
+  Template,
+} from "@shio/parser";
+import { call } from "./calls.ts";
+import { comprehension } from "./comprehensions.ts";
+import { type Context, literal } from "./context.ts";
+import { lambda } from "./functions.ts";
+import { load, loadSealed, store } from "./names.ts";
+
+const BINARY: Record<BinaryOperator, string> = {
+  "+": "add",
+  "-": "sub",
+  "*": "mul",
+  "/": "div",
+  "//": "floorDiv",
+  "%": "mod",
+  "**": "pow",
+  "<<": "shiftLeft",
+  ">>": "shiftRight",
+  "&": "bitAnd",
+  "|": "bitOr",
+  "^": "bitXor",
+};
+const UNARY = { "-": "neg", "+": "pos", "~": "invert" };
+const ORDER = { "<": "lessThan", "<=": "lessEqual", ">": "greaterThan", ">=": "greaterEqual" };
+const CONVERSION = { r: "repr", s: "str", a: "ascii" };
+
+/** JavaScript that gives the expression's value. It can stand as an operand without more brackets. */
+export function value(cx: Context, node: Expression): string {
+  switch (node.kind) {
+    case "Name":
+      return load(cx, node);
+    case "Constant":
+      return typeof node.value === "bigint" ? `${node.value}n` : literal(node.value);
+    case "Float":
+      return cx.constant("float", `new ${cx.helper("Float")}(${node.value})`);
+    case "Template":
+      return template(cx, node);
+    case "List":
+    case "Tuple":
+      return `new ${cx.helper(node.kind)}(${items(cx, node.items)})`;
+    case "Set":
+      return `${cx.helper("ShioSet")}.from(${items(cx, node.items)})`;
+    case "Dict":
+      return dict(cx, node);
+    case "ListComprehension":
+    case "SetComprehension":
+    case "DictComprehension":
+    case "Generator":
+      return comprehension(cx, node);
+    case "Attribute":
+      return cx.call("getAttribute", value(cx, node.object), literal(node.name));
+    case "Subscript":
+      return cx.call("getItem", value(cx, node.object), value(cx, node.index));
+    case "Slice":
+      return `new ${cx.helper("Slice")}(${[node.lower, node.upper, node.step].map((part) => optional(cx, part)).join(", ")})`;
+    case "Call":
+      return call(cx, node);
+    case "Unary":
+      return node.operator === "not"
+        ? `!${test(cx, node.operand)}`
+        : cx.call(UNARY[node.operator], value(cx, node.operand));
+    case "Binary":
+      return cx.call(BINARY[node.operator], value(cx, node.left), value(cx, node.right));
+    case "Logical":
+      return logical(cx, node);
+    case "Comparison":
+      return comparison(cx, node);
+    case "Conditional":
+      return `(${test(cx, node.test)} ? ${value(cx, node.whenTrue)} : ${value(cx, node.whenFalse)})`;
+    case "Lambda":
+      return lambda(cx, node);
+    case "Walrus":
+      return `(${store(cx, node.target, value(cx, node.value))})`;
+    default:
+      throw new Error(`internal error: cannot compile ${node.kind}`);
+  }
+}
+
+export function optional(cx: Context, node: Expression | null): string {
+  return node ? value(cx, node) : "null";
+}
+
+/** JavaScript that gives the expression's truth, as a boolean. */
+export function test(cx: Context, node: Expression): string {
+  if (node.kind === "Comparison" || (node.kind === "Unary" && node.operator === "not")) return value(cx, node);
+  if (node.kind === "Constant" && typeof node.value === "boolean") return String(node.value);
+  if (node.kind === "Logical") {
+    return `(${node.operands.map((operand) => test(cx, operand)).join(node.operator === "and" ? " && " : " || ")})`;
+  }
+  if (node.kind !== "Name") return cx.call("truthy", value(cx, node));
+  const { role } = cx.variableOf(node);
+  if (role === "check") return load(cx, node);
+  return role === "reading" ? cx.call("isTrue", loadSealed(cx, node)) : cx.call("truthy", load(cx, node));
+}
+
+/** An array of the items, with each `*iterable` spread. */
+export function items(cx: Context, nodes: readonly Expression[]): string {
+  const parts = nodes.map((node) =>
+    node.kind === "Starred" ? `...${cx.call("toArray", drained(cx, node.value))}` : value(cx, node),
+  );
+  return `[${parts.join(", ")}]`;
+}
+
+/** A value that is about to be iterated to its end, with any waiting done first. */
+export function drained(cx: Context, node: Expression, code = value(cx, node)): string {
+  return cx.waiting.iterates(node) ? `(yield* ${cx.call("drain", code)})` : code;
+}
+
+function template(cx: Context, node: Template): string {
+  const parts = node.parts.map((part) => {
+    if (typeof part === "string") return literal(part);
+    const converted = part.conversion
+      ? cx.call(CONVERSION[part.conversion], value(cx, part.value))
+      : value(cx, part.value);
+    return cx.call("format", converted, part.spec ? template(cx, part.spec) : '""');
+  });
+  return parts.length > 1 ? `(${parts.join(" + ")})` : (parts[0] ?? '""');
+}
+
+function dict(cx: Context, node: DictDisplay): string {
+  if (node.entries.every((entry) => entry.key)) {
+    return cx.call(
+      "dictOf",
+      `[${node.entries.map((entry) => `${optional(cx, entry.key)}, ${value(cx, entry.value)}`).join(", ")}]`,
+    );
+  }
+  const result = cx.temporary();
+  const steps = node.entries.map((entry) =>
+    entry.key
+      ? `${result}.set(${value(cx, entry.key)}, ${value(cx, entry.value)})`
+      : cx.call("mergeInto", result, value(cx, entry.value)),
+  );
+  return `(${result} = new ${cx.helper("Dict")}(), ${steps.join(", ")}, ${result})`;
+}
+
+function logical(cx: Context, node: Logical): string {
+  const result = cx.temporary();
+  const steps = node.operands.map((operand) => `${result} = ${value(cx, operand)}`);
+  const tests = steps.map((step, index) => (index < steps.length - 1 ? cx.call("truthy", step) : `(${step})`));
+  return `(${tests.join(node.operator === "and" ? " && " : " || ")}, ${result})`;
+}
+
+function comparison(cx: Context, node: Comparison): string {
+  const [first] = node.links;
+  if (node.links.length === 1 && first?.right.kind === "Constant" && first.right.value === null) {
+    const isReading = node.left.kind === "Name" && cx.variableOf(node.left).role === "reading";
+    const left = node.left.kind === "Name" && isReading ? cx.call("peek", loadSealed(cx, node.left)) : undefined;
+    if (first.operator.startsWith("is"))
+      return `(${left ?? value(cx, node.left)} ${first.operator === "is" ? "===" : "!=="} null)`;
+  }
+  let left = value(cx, node.left);
+  const links = node.links.map((link, index) => {
+    const kept = index < node.links.length - 1 ? cx.temporary() : undefined;
+    const right = value(cx, link.right);
+    const code = compare(
+      cx,
+      link.operator,
+      left,
+      kept ? `(${kept} = ${right})` : right,
+      cx.waiting.iterates(link.right),
+    );
+    left = kept ?? "";
+    return code;
+  });
+  return links.length > 1 ? `(${links.join(" && ")})` : links.join("");
+}
+
+function compare(cx: Context, operator: ComparisonOperator, left: string, right: string, waits: boolean): string {
+  switch (operator) {
+    case "==":
+      return cx.call("equals", left, right);
+    case "is":
+      return cx.call("identical", left, right);
+    case "in":
+      return waits ? `(yield* ${cx.call("isInOrSuspend", left, right)})` : cx.call("isIn", left, right);
+    case "!=":
+      return `!${compare(cx, "==", left, right, waits)}`;
+    case "is not":
+      return `!${compare(cx, "is", left, right, waits)}`;
+    case "not in":
+      return `!${compare(cx, "in", left, right, waits)}`;
+    default:
+      return cx.call(ORDER[operator], left, right);
+  }
+}

@@ -1,0 +1,62 @@
+import type { AugmentedAssign, Collection, Expression } from "@shio/parser";
+import { type Context, lines, literal } from "./context.ts";
+import { drained, value } from "./expressions.ts";
+import { load, store } from "./names.ts";
+
+/** Statements that assign `code` to a target. They evaluate it once, and first. */
+export function assign(cx: Context, target: Expression, code: string): string {
+  switch (target.kind) {
+    case "Name":
+      return `${store(cx, target, code)};`;
+    case "Starred":
+      return assign(cx, target.value, code);
+    case "Tuple":
+    case "List":
+      return unpack(cx, target, code);
+    case "Subscript": {
+      const item = cx.temporary();
+      const set = cx.call("setItem", value(cx, target.object), value(cx, target.index), drained(cx, target, item));
+      return lines(`${item} = ${code};`, `${set};`);
+    }
+    default:
+      throw new Error(`internal error: cannot assign to ${target.kind}`);
+  }
+}
+
+export function augment(cx: Context, node: AugmentedAssign): string {
+  const { target, operator } = node;
+  const combine = (current: string): string => {
+    const operand = drained(cx, node.value);
+    return operator === "+"
+      ? cx.call("addInPlace", current, operand)
+      : cx.call("augment", literal(operator), current, operand);
+  };
+  if (target.kind !== "Subscript") return assign(cx, target, combine(current(cx, target)));
+  const [object, index] = [cx.temporary(), cx.temporary()];
+  return lines(
+    `${object} = ${value(cx, target.object)};`,
+    `${index} = ${value(cx, target.index)};`,
+    `${cx.call("setItem", object, index, combine(cx.call("getItem", object, index)))};`,
+  );
+}
+
+export function remove(cx: Context, target: Expression): string {
+  if (target.kind === "Subscript")
+    return `${cx.call("deleteItem", value(cx, target.object), value(cx, target.index))};`;
+  return lines(`${current(cx, target)};`, assign(cx, target, "undefined"));
+}
+
+function current(cx: Context, target: Expression): string {
+  return target.kind === "Name" ? load(cx, target) : value(cx, target);
+}
+
+function unpack(cx: Context, target: Collection, code: string): string {
+  const parts = cx.temporary();
+  const star = target.items.findIndex((item) => item.kind === "Starred");
+  const source = drained(cx, target, code);
+  const split =
+    star < 0
+      ? cx.call("unpack", source, String(target.items.length))
+      : cx.call("unpackStarred", source, String(star), String(target.items.length - star - 1));
+  return lines(`${parts} = ${split};`, ...target.items.map((item, index) => assign(cx, item, `${parts}[${index}]`)));
+}
