@@ -10,6 +10,7 @@ export { List, Tuple } from "./collections/sequences.ts";
 export { ShioSet } from "./collections/set.ts";
 export { Slice } from "./collections/slice.ts";
 export { ambient, type World } from "./core/ambient.ts";
+export { defineMethods, type MethodTable } from "./core/definitions.ts";
 export { type HashKey, type Operator, type Ordering, ShioObject } from "./core/object.ts";
 export { type Steps, Task, Wait, waitFor } from "./core/suspension.ts";
 export { ShioType } from "./core/type.ts";

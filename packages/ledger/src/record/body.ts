@@ -50,6 +50,8 @@ export type ReadItem = Item & {
   sources: Json[];
   prompt: Json;
   raw: Json;
+  /** Set when the back end had to ask for an object: the value stands under this key of the reply. */
+  wrapped_in?: string;
   value: Json;
   /** Why the reading is null, and the provider's words. */
   cause: string | null;

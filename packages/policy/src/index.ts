@@ -1,0 +1,1 @@
+export { type Classified, type Draft, type Sealing, seal } from "./sealing/seal.ts";

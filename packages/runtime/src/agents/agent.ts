@@ -1,0 +1,99 @@
+import { encode, Fn, type Keywords, ShioObject, type Steps, Task, type Value } from "@shio/values";
+import { Halt } from "../execution/signals.ts";
+import { currentStrand, type Strand } from "../execution/strand.ts";
+import { noteClassified } from "../records/classes.ts";
+import { decide } from "../records/decision.ts";
+import type { Run } from "../records/run.ts";
+import { conform } from "../types/conform.ts";
+import type { Slot } from "../types/type.ts";
+import { Frame } from "./frame.ts";
+
+/** An agent, as the compiler writes it. */
+export interface AgentDefinition {
+  name: string;
+  signature: string;
+  checks: readonly string[];
+  parameters: readonly Slot[];
+  body(frame: Frame, ...inputs: Value[]): Steps;
+}
+
+type Given = readonly (Value | undefined)[];
+
+export class Agent extends ShioObject {
+  private readonly places: ReadonlyMap<string, number>;
+  private readonly binder: Fn;
+
+  constructor(readonly definition: AgentDefinition) {
+    super();
+    this.places = new Map(definition.checks.map((name, place) => [name, place]));
+    this.binder = new Fn(
+      definition.name,
+      definition.signature,
+      (...given: Value[]) => new Task(this.call(given)),
+      true,
+    );
+  }
+
+  get typeName(): string {
+    return "agent";
+  }
+
+  override get suspends(): boolean {
+    return true;
+  }
+
+  override repr(): string {
+    return `<agent ${this.definition.name}>`;
+  }
+
+  override invoke(args: Value[], keywords: Keywords | undefined): Value | Task {
+    return this.binder.invoke(args, keywords);
+  }
+
+  /** A top-level call. Inputs that do not fit are refused before any run begins. */
+  decide(strand: Strand, given: Given): Steps<{ outcome: Value; run: Run }> {
+    const inputs = this.toInputs(given);
+    return decide(strand, this.definition.name, () => this.perform(strand, this.definition.name, inputs));
+  }
+
+  private *call(given: Given): Steps {
+    const strand = currentStrand();
+    const { name } = this.definition;
+    if (strand.claim)
+      strand.halt(Halt.of("BoundaryError", `'${strand.claim.site.name}' tried to call the agent '${name}'`));
+    if (!strand.run) return (yield* this.decide(strand, given)).outcome;
+    return yield* this.perform(strand, strand.run.pathOf(strand.agent, name), this.toInputs(given));
+  }
+
+  private toInputs(given: Given): Value[] {
+    return this.definition.parameters.map(({ name, type, fallback }, index) => {
+      const value = given[index];
+      // As in Python, a default of None needs no `?` on its type.
+      if (fallback === null && (value ?? null) === null) return null;
+      return conform(type, value === undefined ? (fallback ?? null) : value, name);
+    });
+  }
+
+  private *perform(strand: Strand, path: string, inputs: Value[]): Steps {
+    const { agent, inRule } = strand;
+    if (strand.run?.log) this.logInputs(strand, inputs);
+    strand.agent = path;
+    strand.inRule = false;
+    try {
+      return yield* this.definition.body(new Frame(strand, this.places), ...inputs);
+    } finally {
+      strand.agent = agent;
+      strand.inRule = inRule;
+    }
+  }
+
+  /** A nested agent's inputs follow from the run, so only their classes are noted. */
+  private logInputs(strand: Strand, inputs: readonly Value[]): void {
+    const log = strand.agent === "" ? strand.run?.log : null;
+    for (const [index, parameter] of this.definition.parameters.entries()) {
+      const input = inputs[index] ?? null;
+      if (log) log.inputs[parameter.name] = encode(input, true);
+      noteClassified(strand, parameter, input, null);
+    }
+  }
+}

@@ -1,0 +1,97 @@
+import type { CheckItem } from "@shio/ledger";
+import { type Exception, encode, type Json, str, type Value } from "@shio/values";
+import { describe, Halt, NoAnswer, type Signal } from "../execution/signals.ts";
+import { follow } from "../reads/reading.ts";
+
+/** What the compiler knows of a check, a `when` or the head of a loop over a reading. */
+export interface ClaimSite {
+  kind: CheckItem["kind"];
+  name: string;
+  code: string | null;
+  /** The code's text, as the customer is given it. */
+  text: string | null;
+  after: readonly string[];
+  /** The variables and fields that the condition names. */
+  paths: readonly (readonly string[])[];
+}
+
+/** Longer values stand elsewhere in the record, and a loop would repeat them for every item. */
+const LONGEST_ARGUMENT = 200;
+
+/** One evaluation of a site. */
+export class Claim {
+  key: Value = null;
+  passed = false;
+  detail = "";
+  /** It met a null reading, or a lookup that threw. */
+  lacksAnswer = false;
+  private state: "open" | "judged" | "broken" = "open";
+
+  constructor(
+    readonly site: ClaimSite,
+    readonly skipped: boolean,
+    /** The floor of the code around it. */
+    readonly outerFloor: number,
+  ) {
+    if (skipped) this.detail = `not checked: it comes after ${site.after.join(", ")}`;
+  }
+
+  /** A `when` that is merely false only steers. */
+  get failed(): boolean {
+    return !this.passed && !this.skipped && (this.site.kind === "check" || this.state === "broken");
+  }
+
+  get undetermined(): boolean {
+    return this.failed && this.lacksAnswer;
+  }
+
+  judge(holds: boolean): boolean {
+    this.state = "judged";
+    this.passed = holds;
+    return holds;
+  }
+
+  explain(detail: Value): void {
+    this.detail = str(detail);
+  }
+
+  threw(thrown: Exception | Signal): void {
+    if (thrown instanceof Halt) throw thrown;
+    if (this.skipped) return;
+    const why = thrown instanceof NoAnswer ? thrown.exception.str() : describe(thrown as Exception);
+    this.detail =
+      this.state === "judged" && !(thrown instanceof NoAnswer)
+        ? `could not be explained: ${why}`
+        : `could not be evaluated: ${why}`;
+    if (this.state === "open") this.state = "broken";
+  }
+
+  toItem(agent: string, roots: readonly (Value | undefined)[]): CheckItem {
+    const { kind, name, code } = this.site;
+    return {
+      agent,
+      kind,
+      name,
+      key: encode(this.key, false),
+      code,
+      passed: this.passed,
+      skipped: this.skipped,
+      undetermined: this.undetermined,
+      arguments: this.skipped ? null : this.argumentsOf(roots),
+      detail: this.detail === "" ? null : encode(this.detail, false),
+    };
+  }
+
+  private argumentsOf(roots: readonly (Value | undefined)[]): Json {
+    const pairs = this.site.paths.flatMap((path, index) => {
+      const value = follow(roots[index], path);
+      return value !== undefined && isSmall(value) ? [[path.join("."), encode(value, false)]] : [];
+    });
+    return pairs.length > 0 ? pairs : null;
+  }
+}
+
+function isSmall(value: Value): boolean {
+  if (typeof value === "string") return value.length <= LONGEST_ARGUMENT;
+  return typeof value !== "object" || value === null || ["float", "Decimal", "date"].includes(value.typeName);
+}

@@ -1,0 +1,88 @@
+import { ambient, Exception, encode, type Steps, type Value, waitFor } from "@shio/values";
+import type { Signal } from "../execution/signals.ts";
+import { nextEpoch, type Strand } from "../execution/strand.ts";
+import { type ReadSite, startRead } from "../reads/read.ts";
+import type { Reading } from "../reads/reading.ts";
+import { Checks } from "./checks.ts";
+import { Claim, type ClaimSite } from "./claim.ts";
+import { toData } from "./data.ts";
+import { Results } from "./results.ts";
+import { veiled } from "./veil.ts";
+
+interface RunningRule {
+  name: string;
+  key: Value;
+}
+
+/** One call of an agent. Its compiled body calls these methods. */
+export class Frame {
+  readonly results: Results;
+  private asked: Promise<void>[] = [];
+
+  constructor(
+    private readonly strand: Strand,
+    places: ReadonlyMap<string, number>,
+  ) {
+    this.results = new Results(places);
+  }
+
+  get checks(): Checks {
+    return new Checks(this.results);
+  }
+
+  read(site: ReadSite, key: Value, sources: Value[], model: Value, seen: Value[], ask: string): Reading {
+    const { reading, answered } = startRead(this.strand, site, { key, sources, model, seen, ask });
+    this.asked.push(answered);
+    return reading;
+  }
+
+  /** Waits for every read that has been asked. A read rejects only when the run is cancelled. */
+  *gather(): Steps<void> {
+    const settled = yield* waitFor(Promise.allSettled(this.asked.splice(0)));
+    this.strand.checkAlive();
+    for (const result of settled) if (result.status === "rejected") throw result.reason;
+  }
+
+  beginClaim(site: ClaimSite, runs: boolean): Claim {
+    const claim = new Claim(site, !runs, ambient.floor);
+    this.strand.claim = claim;
+    ambient.floor = nextEpoch();
+    return claim;
+  }
+
+  endClaim(claim: Claim, roots: readonly (Value | undefined)[]): void {
+    const { strand } = this;
+    strand.claim = null;
+    ambient.floor = claim.outerFloor;
+    if (claim.site.kind === "for" && claim.passed) return;
+    this.results.add(claim);
+    const log = strand.run?.log;
+    if (!log) return;
+    log.checks.push(claim.toItem(strand.agent, roots));
+    const { code, text } = claim.site;
+    if (code !== null && claim.failed && !claim.undetermined && !log.reasons.has(code)) log.reasons.set(code, text);
+  }
+
+  beginRule(name: string): RunningRule {
+    this.strand.inRule = true;
+    return { name, key: null };
+  }
+
+  endRule({ name, key }: RunningRule, returned: Value): Value {
+    const { strand } = this;
+    const outcome = toData(returned, "a rule");
+    strand.run?.log?.rules.push({
+      agent: strand.agent,
+      name,
+      key: encode(key, false),
+      outcome: encode(outcome, false),
+    });
+    strand.inRule = false;
+    return outcome;
+  }
+
+  abandonRule({ name }: RunningRule, thrown: Exception | Signal): Exception | Signal {
+    this.strand.inRule = false;
+    return thrown instanceof Exception ? veiled(thrown, name) : thrown;
+  }
+}

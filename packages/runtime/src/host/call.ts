@@ -1,0 +1,108 @@
+import {
+  Dict,
+  Exception,
+  encode,
+  exceptions,
+  type Keywords,
+  List,
+  type Steps,
+  toHost,
+  type Value,
+  waitFor,
+} from "@shio/values";
+import { describe, Halt } from "../execution/signals.ts";
+import { currentStrand, type Strand } from "../execution/strand.ts";
+import { noteClassified } from "../records/classes.ts";
+import { conform } from "../types/conform.ts";
+import type { HostFunction } from "./handle.ts";
+
+/** What the host threw, for each HostError. */
+export const hostCauses = new WeakMap<Exception, unknown>();
+
+/** Calls the host, waits for it if it gives a promise, and journals what came of it. */
+export function* callHost(
+  callee: HostFunction,
+  args: Value[],
+  keywords: Keywords | undefined,
+  adopt: (result: unknown) => Value,
+): Steps {
+  const strand = currentStrand();
+  const given = keywords?.size ? [...args, Dict.from(keywords)] : args;
+  const hostArguments = given.map(toHost);
+  strand.checkAlive();
+  if (!callee.onlyLooks) yield* permitAction(strand, callee.name);
+  const item = strand.journal(callee.onlyLooks ? "lookup" : "action", callee.name, new List(given));
+  try {
+    const result = toAnswer(strand, callee, adopt(yield* perform(strand, callee, hostArguments)));
+    if (item) item.result = encode(result, true);
+    return result;
+  } catch (thrown) {
+    if (item && thrown instanceof Exception)
+      item.error = { type: thrown.typeName, message: encode(thrown.str(), true) };
+    if (strand.claim) strand.claim.lacksAnswer = true;
+    throw thrown;
+  }
+}
+
+export function hostError(thrown: unknown): Exception {
+  const exception = exceptions.HostError.create(thrown instanceof Error ? thrown.message : String(thrown));
+  hostCauses.set(exception, thrown);
+  return exception;
+}
+
+/** A check never acts. A regulated run first makes its intent durable, so that a crash leaves evidence. */
+function* permitAction(strand: Strand, action: string): Steps<void> {
+  const { claim, run, session, settings } = strand;
+  if (claim) {
+    const message = `'${claim.site.name}' tried to call ${action}, which is an action; if it only answers, mark it lookup(fn)`;
+    strand.halt(Halt.of("BoundaryError", message));
+  }
+  if (!session.stamp.regulated || !run?.log || !settings.recorder) return;
+  yield* waitFor(settings.recorder.intend({ id: run.log.id, agent: run.agent }, action));
+  strand.checkAlive();
+}
+
+/** An action is waited for even when the run is cancelled, so that the record says how it ended. */
+function* perform(strand: Strand, callee: HostFunction, args: unknown[]): Steps<unknown> {
+  const { signal } = strand.settings;
+  try {
+    const result = apply(callee, args);
+    if (!isThenable(result)) return result;
+    return yield* waitFor(callee.onlyLooks && signal ? untilAborted(result, signal) : result);
+  } catch (thrown) {
+    if (callee.onlyLooks) strand.checkAlive();
+    throw hostError(thrown);
+  }
+}
+
+function apply({ target, self }: HostFunction, args: unknown[]): unknown {
+  const callable = target as (...args: unknown[]) => unknown; // A HostFunction is made only of a function.
+  const isClass = Object.getOwnPropertyDescriptor(target, "prototype")?.writable === false;
+  return isClass ? Reflect.construct(callable, args) : Reflect.apply(callable, self, args);
+}
+
+/** None means "not found". An answer of the wrong type is the host's fault, like a throw. */
+function toAnswer(strand: Strand, { answer, name }: HostFunction, result: Value): Value {
+  if (!answer || result === null) return result;
+  try {
+    const typed = conform(answer, result, `the answer of ${name}`);
+    noteClassified(strand, { type: answer, dataClass: null }, typed, null);
+    return typed;
+  } catch (thrown) {
+    throw thrown instanceof Exception ? exceptions.HostError.create(describe(thrown)) : thrown;
+  }
+}
+
+function isThenable(result: unknown): result is PromiseLike<unknown> {
+  return typeof result === "object" && result !== null && "then" in result && typeof result.then === "function";
+}
+
+function untilAborted(promise: PromiseLike<unknown>, signal: AbortSignal): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    if (signal.aborted) reject(signal.reason);
+    signal.addEventListener("abort", reject, { once: true });
+    Promise.resolve(promise)
+      .then(resolve, reject)
+      .finally(() => signal.removeEventListener("abort", reject));
+  });
+}

@@ -1,0 +1,38 @@
+import type { Cryptography, RandomHex, Recorder } from "@shio/ledger";
+import type { Network } from "@shio/models";
+
+/** All that a program takes from the machine that it runs on. */
+export interface Platform {
+  crypto: Cryptography;
+  randomHex: RandomHex;
+  /** Also the clock and the environment. */
+  network: Network;
+  files: Files;
+  argv: readonly string[];
+  /** Takes what the program prints, line ends included. */
+  print(text: string): void;
+  /** Takes one line that says why a model gave no answer. */
+  warn(message: string): void;
+}
+
+/** Each throws an Error that says what is wrong. Its `code`, such as `ENOENT`, picks the exception that programs see. */
+export interface Files {
+  readText(path: string): string;
+  readBase64(path: string): { base64: string; sha256: string };
+  readPdf(path: string): Promise<{ text: string; visibleText: string; hiddenText: string; sha256: string }>;
+  /** The paths of the files directly in a folder, sorted. */
+  list(folder: string): string[];
+  /** A path, taken from the folder of the program. */
+  beside(path: string): string;
+}
+
+/** What belongs to a run, never to the process. */
+export interface Settings {
+  /** Null turns recording off. */
+  recorder: Recorder | null;
+  actor: string | null;
+  jurisdiction: string | null;
+  /** Keeps free text in a vault even for a plain trace. */
+  vault: boolean;
+  signal: AbortSignal | undefined;
+}

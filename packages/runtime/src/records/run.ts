@@ -1,0 +1,44 @@
+import type { Body, CheckItem, JournalItem, ReadItem, RuleItem, SealedRecord, Stored } from "@shio/ledger";
+import type { Classified } from "@shio/policy";
+import type { Halt } from "../execution/signals.ts";
+
+/** What a run has done so far, in the form that its record takes. */
+export class Log {
+  readonly inputs: Body["inputs"] = Object.create(null);
+  readonly reads: ReadItem[] = [];
+  readonly checks: CheckItem[] = [];
+  readonly rules: RuleItem[] = [];
+  readonly journal: JournalItem[] = [];
+  readonly reasons = new Map<string, string | null>();
+  readonly classified: Classified[] = [];
+  /** The data classes that the run's free text may hold. */
+  readonly classes = new Set<string>();
+
+  constructor(
+    readonly id: string,
+    readonly time: number,
+  ) {}
+}
+
+/** One top-level call of an agent, with all the agents that it calls. It becomes one record. */
+export class Run {
+  halted: Halt | null = null;
+  /** Set once the record is stored. */
+  recorded: { record: SealedRecord; stored: Stored } | null = null;
+  private calls: Map<string, number> | undefined;
+
+  constructor(
+    readonly agent: string,
+    /** Null when recording is off. */
+    readonly log: Log | null,
+  ) {}
+
+  /** `close/reconcile` for the first call of `reconcile` by `close`, then `close/reconcile#2`. */
+  pathOf(caller: string, name: string): string {
+    const path = `${caller}/${name}`;
+    this.calls ??= new Map();
+    const count = (this.calls.get(path) ?? 0) + 1;
+    this.calls.set(path, count);
+    return count === 1 ? path : `${path}#${count}`;
+  }
+}
