@@ -1,12 +1,18 @@
+import { homedir } from "node:os";
+import { delimiter, join } from "node:path";
 import { defineConfig } from "vitest/config";
 
 const conditions = ["shio-source", "node", "import", "default"];
+const tools = process.env.SHIO_TOOLS ?? join(homedir(), ".cache", "shio-tools");
 const files = (suffix: string): string[] => [`{packages/*/,examples/*/,}test/**/*${suffix}.test.ts`];
 
 /** `unit` needs only Node; `cross` needs Python, Go, a browser or a database; `slow` runs real models and full soaks. */
 export default defineConfig({
   ssr: { resolve: { conditions } },
   test: {
+    env: { SHIO_TOOLS: tools, PATH: `${join(tools, "bin")}${delimiter}${process.env.PATH}` },
+    // The built package is loaded by Node itself, as it is for users.
+    server: { deps: { external: [/\/dist\//] } },
     projects: [
       {
         extends: true,

@@ -39,6 +39,13 @@ export class SourceFile {
     return this.text.slice(starts[number - 1], (starts[number] ?? this.text.length + 1) - 1);
   }
 
+  /** A line without its indentation. */
+  spanOfLine(number: number): Span {
+    const start = this.starts()[number - 1] ?? this.text.length;
+    const line = this.line(number);
+    return { start: start + line.length - line.trimStart().length, end: start + line.length };
+  }
+
   slice(span: Span): string {
     return this.text.slice(span.start, span.end);
   }

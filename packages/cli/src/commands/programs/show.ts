@@ -1,0 +1,92 @@
+import type { Body, CheckItem, JournalItem, Json, ReadItem } from "@shio/ledger";
+import { DEFAULT_FOLDER, readRecords } from "@shio/ledger/node";
+import { defineCommand, UsageError } from "../../command.ts";
+import { paint, printable, say, sayJson } from "../../terminal.ts";
+
+const WIDEST_VALUE = 200;
+
+export const command = defineCommand({
+  usage: "show [records..]",
+  summary: "Show each run's readings, checks and outcome",
+  options: (parser) =>
+    parser
+      .positional("records", { type: "string", array: true, describe: "Files, folders or id prefixes" })
+      .option("traces", { type: "string", default: DEFAULT_FOLDER, describe: "The folder in which ids are looked up" })
+      .option("sealed", { type: "boolean", describe: "Leave the vault shut" })
+      .option("json", { type: "boolean", describe: "Print the records as JSON" }),
+  async run({ records = [], traces, sealed, json }) {
+    const targets = records.length > 0 ? records : [traces];
+    const shown: object[] = [];
+    let count = 0;
+    for await (const found of readRecords(targets, { folder: traces, vaultKey: process.env.SHIO_VAULT_KEY })) {
+      const body = sealed ? found.record.body : found.body;
+      if (json) shown.push({ file: found.file, erased: found.erased, ...body });
+      else say([...(count > 0 ? [""] : []), ...toLines(body, found.erased)].join("\n"));
+      count++;
+    }
+    if (count === 0) throw new UsageError(`there are no records in ${targets.join(", ")}`, "'shio run' writes them.");
+    if (json) sayJson(shown);
+    return 0;
+  },
+});
+
+function toLines(body: Body, erased: boolean): string[] {
+  const heading = `${printable(body.agent)}  ${printable(body.id.slice(0, 12))}  ${printable(body.time)}`;
+  const ending = body.error
+    ? row(
+        "red",
+        body.status.toUpperCase(),
+        `${body.error.type}: ${text(body.error.message)} (${body.error.file}:${body.error.line})`,
+      )
+    : row("bold", "outcome", text(body.outcome));
+  return [
+    paint("bold", heading) + (erased ? "  (erased)" : ""),
+    ...body.reads.map((read) => readRow(read, body)),
+    ...body.checks.map((check) => checkRow(check, body)),
+    ...body.journal.filter(({ kind }) => kind === "action").map(actionRow),
+    ...body.reasons.map(({ code, text: reason }) => row("yellow", "reason", reason ? `${code}: ${reason}` : code)),
+    ending,
+  ];
+}
+
+function readRow(read: ReadItem, body: Body): string {
+  const value = read.cause ? `null (${read.cause}): ${text(read.error)}` : text(read.value);
+  return row(read.cause ? "red" : "dim", "read", `${label(read, body)} by ${read.model.name} = ${value}`);
+}
+
+function checkRow(check: CheckItem, body: Body): string {
+  const name = label(check, body);
+  if (check.skipped) return row("dim", "skipped", name);
+  if (check.kind === "when" && check.detail === null)
+    return row("dim", "when", `${name} = ${check.passed ? "True" : "False"}`);
+  if (check.passed) return row("green", "passed", name);
+  return row("red", "FAILED", check.detail === null ? name : `${name}: ${text(check.detail)}`);
+}
+
+function actionRow({ name, error }: JournalItem): string {
+  return row("yellow", "action", error === null ? name : `${name} failed: ${text(error)}`);
+}
+
+function row(colour: Parameters<typeof paint>[0], word: string, rest: string): string {
+  return `  ${paint(colour, printable(word).padEnd(9))} ${printable(rest)}`;
+}
+
+function label({ agent, name, key }: ReadItem | CheckItem, body: Body): string {
+  return `${agent === body.agent ? "" : `${agent.slice(body.agent.length + 1)}.`}${name}${key === null ? "" : `[${text(key)}]`}`;
+}
+
+/** A value on one line, with the encoding's markers made readable. */
+function text(value: Json): string {
+  const whole = typeof value === "string" ? value : spell(value);
+  return whole.length > WIDEST_VALUE ? `${whole.slice(0, WIDEST_VALUE)}…` : whole;
+}
+
+function spell(value: Json): string {
+  if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  if (Array.isArray(value)) return `[${value.map(spell).join(", ")}]`;
+  const entries = Object.entries(value).filter(([key]) => key !== "$order");
+  const [key = "", inner = null] = entries[0] ?? [];
+  if ("$sealed" in value || "$dropped" in value) return "$sealed" in value ? "<sealed>" : "<dropped>";
+  if (key.startsWith("$")) return typeof inner === "string" ? inner : spell(inner);
+  return `{${entries.map(([name, item]) => `${JSON.stringify(name)}: ${spell(item)}`).join(", ")}}`;
+}

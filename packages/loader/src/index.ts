@@ -1,0 +1,2 @@
+export { type Platform, runProgram, type Settings, startProgram } from "@shio/runtime";
+export { CompileError, checkSources, compileSources, type Hosts, type Sources, toImage } from "./sources.ts";

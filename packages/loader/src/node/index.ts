@@ -1,0 +1,7 @@
+export { type Decision, lookup, type ReplayRequest, replay, ShioError } from "@shio/runtime";
+export { CompileError } from "../sources.ts";
+export { type Built, build } from "./build.ts";
+export { type AgentFunction, link, load, readSource, run, type SourceInput } from "./load.ts";
+export { anthropic, fromAiSdk, ollama, openaiCompat } from "./models.ts";
+export type { CallOptions, LoadOptions } from "./options.ts";
+export { sourcesAt } from "./program-files.ts";

@@ -1,0 +1,90 @@
+import { userInfo } from "node:os";
+import { resolve } from "node:path";
+import type { Recorder } from "@shio/ledger";
+import { DEFAULT_FOLDER, nodeCryptography, nodeRandomHex, openRecorder } from "@shio/ledger/node";
+import { nodeNetwork } from "@shio/models/node";
+import type { Platform, Settings } from "@shio/runtime";
+import { nodeFiles } from "./files.ts";
+
+/** What may differ from call to call. Given to `load`, they are the defaults. */
+export interface CallOptions {
+  /** A records folder (by default `./shio-traces`) or an open ledger. Null turns recording off. */
+  store?: string | Recorder | null | undefined;
+  /** Who is asking. By default `SHIO_ACTOR`, or else the login. */
+  actor?: string | undefined;
+  /** By default `SHIO_JURISDICTION`. */
+  jurisdiction?: string | undefined;
+  /** Keeps free text in a vault even when there is no key and nothing classified. */
+  vault?: boolean | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+export interface LoadOptions extends CallOptions {
+  /** As `SHIO_SIGNING_KEY`, which is the default. */
+  signingKey?: string | undefined;
+  /** As `SHIO_VAULT_KEY`, which is the default. */
+  vaultKey?: string | undefined;
+  argv?: readonly string[];
+  print?(text: string): void;
+  warn?(message: string): void;
+}
+
+/** One recorder for each folder and key, so that all programs in a process share their flushes. */
+const recorders = new Map<string, Recorder>();
+
+export function toPlatform(folder: string, options: LoadOptions): Platform {
+  return {
+    crypto: nodeCryptography,
+    randomHex: nodeRandomHex,
+    network: nodeNetwork,
+    files: nodeFiles(folder),
+    argv: options.argv ?? [],
+    print: options.print ?? ((text) => process.stdout.write(text)),
+    warn: options.warn ?? ((message) => process.stderr.write(`shio: ${message}\n`)),
+  };
+}
+
+/** The environment is read once, here. */
+export function settingsFrom(defaults: LoadOptions): (options?: CallOptions) => Settings {
+  const { env } = process;
+  const keys = {
+    signingKey: (defaults.signingKey ?? env.SHIO_SIGNING_KEY) || undefined,
+    vaultKey: (defaults.vaultKey ?? env.SHIO_VAULT_KEY) || undefined,
+  };
+  const toRecorder = (store: string | Recorder | null): Recorder | null =>
+    typeof store === "string" ? recorderFor(store, keys) : store;
+  const base: Settings = {
+    recorder: toRecorder(defaults.store === undefined ? DEFAULT_FOLDER : defaults.store),
+    actor: defaults.actor || env.SHIO_ACTOR || login(),
+    jurisdiction: defaults.jurisdiction || env.SHIO_JURISDICTION || null,
+    vault: defaults.vault ?? false,
+    signal: defaults.signal,
+  };
+  return (options) => {
+    if (!options) return base;
+    return {
+      recorder: options.store === undefined ? base.recorder : toRecorder(options.store),
+      actor: options.actor || base.actor,
+      jurisdiction: options.jurisdiction || base.jurisdiction,
+      vault: options.vault ?? base.vault,
+      signal: options.signal ?? base.signal,
+    };
+  };
+}
+
+function recorderFor(store: string, keys: { signingKey: string | undefined; vaultKey: string | undefined }): Recorder {
+  const folder = resolve(store);
+  const name = JSON.stringify([folder, keys]);
+  const recorder = recorders.get(name) ?? openRecorder(folder, keys);
+  recorders.set(name, recorder);
+  return recorder;
+}
+
+/** A container may run as a user who has no name. */
+function login(): string | null {
+  try {
+    return userInfo().username;
+  } catch {
+    return null;
+  }
+}
