@@ -11,7 +11,6 @@ import {
   writeFileSync,
   writeSync,
 } from "node:fs";
-import { open } from "node:fs/promises";
 import { dirname } from "node:path";
 import { LedgerError } from "../../error.ts";
 import { isVaultName, SOURCES, VAULTS } from "../../record/names.ts";
@@ -33,6 +32,11 @@ export function codeOf(error: unknown): string {
   return error instanceof Error && "code" in error ? String(error.code) : "";
 }
 
+/** Whether an error means that there is no plain file at a path. */
+export function isAbsence(error: unknown): boolean {
+  return ABSENT.has(codeOf(error));
+}
+
 /** Words a failure of the file system. Any other error is passed on as it is. */
 export function toStorageError(error: unknown, folder: string): unknown {
   if (!(error instanceof Error && "syscall" in error)) return error;
@@ -48,7 +52,7 @@ export function withFile<T>(path: string, use: (fd: number) => T): T | null {
     fd = openSync(path, constants.O_RDONLY | CAUTIOUS);
     return use(fd);
   } catch (error) {
-    if (ABSENT.has(codeOf(error))) return null;
+    if (isAbsence(error)) return null;
     throw error;
   } finally {
     if (fd !== undefined) closeSync(fd);
@@ -110,23 +114,6 @@ function create(path: string, secret: boolean): number {
     mkdirSync(dirname(path), { recursive: true, mode: secret ? 0o700 : 0o777 });
     return openSync(path, flags, secret ? OWNER_ONLY : 0o666);
   }
-}
-
-/** Makes a file durable, if it exists. */
-export async function flushFile(path: string, flags = "r+"): Promise<void> {
-  const handle = await open(path, flags).catch((error) => {
-    if (!ABSENT.has(codeOf(error))) throw error;
-  });
-  try {
-    await handle?.sync();
-  } finally {
-    await handle?.close();
-  }
-}
-
-/** Makes a directory's names durable. Windows cannot, and journals them by itself. */
-export async function flushDirectory(path: string): Promise<void> {
-  if (process.platform !== "win32") await flushFile(path, "r");
 }
 
 /** A link to a directory is not one. */

@@ -5,26 +5,15 @@ import { toObject } from "../../json.ts";
 import { LEDGER_FILE } from "../../record/names.ts";
 import { isCutOff } from "../../store/lines.ts";
 import type { Batch } from "../../store/store.ts";
-import {
-  CAUTIOUS,
-  flushDirectory,
-  flushFile,
-  OWNER_ONLY,
-  putFile,
-  readFile,
-  readRange,
-  SUBFOLDERS,
-  WORK,
-  writeRange,
-} from "./files.ts";
+import { CAUTIOUS, OWNER_ONLY, putFile, readFile, readRange, WORK, writeRange } from "./files.ts";
+import { flushData, flushDirectory, flushFiles } from "./flush.ts";
 import { type Frame, isLost, toFrame, unapplied } from "./frames.ts";
 import { lineBefore } from "./lines.ts";
 import { WRITE_AHEAD } from "./reader.ts";
-import { flushData, WriteAhead } from "./write-ahead.ts";
+import { WriteAhead } from "./write-ahead.ts";
 
 const LOCK = `${WORK}/lock`;
 const WRITE_AHEAD_BYTES = 8 << 20;
-const FLUSHES_AT_ONCE = 32;
 
 /**
  * A folder's open files, and what one writer knows of them. Every method but `isStale` and `close` needs the lock.
@@ -92,7 +81,7 @@ export class Session {
   }
 
   async settle(): Promise<void> {
-    await this.flush([...this.writeAhead.names]);
+    await flushFiles(this.folder, [...this.writeAhead.names]);
     await flushData(this.ledger);
     await this.writeAhead.empty();
   }
@@ -117,7 +106,11 @@ export class Session {
   private async apply({ offset, lines, files, rewrites }: Frame): Promise<void> {
     for (const { name, content } of files) putFile(this.folder, name, content);
     // `restore` cannot tell an old file from an edited one, so a rewrite is durable before its lines can be.
-    if (rewrites) await this.flush(files.map(({ name }) => name));
+    if (rewrites)
+      await flushFiles(
+        this.folder,
+        files.map(({ name }) => name),
+      );
     writeRange(this.ledger, offset, lines);
   }
 
@@ -130,14 +123,6 @@ export class Session {
     const parent = flushDirectory(dirname(this.folder)).catch(() => undefined);
     await Promise.all([flushDirectory(`${this.folder}/${WORK}`), flushDirectory(this.folder), parent]);
     this.fresh = false;
-  }
-
-  private async flush(names: string[]): Promise<void> {
-    const flushRest = async (): Promise<void> => {
-      for (let name = names.pop(); name; name = names.pop()) await flushFile(`${this.folder}/${name}`);
-    };
-    await Promise.all(Array.from({ length: FLUSHES_AT_ONCE }, flushRest));
-    await Promise.all(["", ...SUBFOLDERS].map((name) => flushDirectory(`${this.folder}/${name}`)));
   }
 
   /** An unsigned tail counts for nothing and must never be signed, so it is moved out of the ledger. */

@@ -2,11 +2,11 @@ import { existsSync, statSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Batch, Store, Tail } from "../../store/store.ts";
 import { toStorageError } from "./files.ts";
+import { flushData } from "./flush.ts";
 import { IdIndex, UNINDEXED_BYTES } from "./id-index.ts";
 import { lock } from "./lock.ts";
 import { FolderReader } from "./reader.ts";
 import { Session } from "./session.ts";
-import { flushData } from "./write-ahead.ts";
 
 /** A ledger in a folder, which many processes may share. It holds no lock and no timer between appends. */
 export class FolderStore extends FolderReader implements Store {

@@ -1,12 +1,12 @@
-import { fdatasync, fstatSync, ftruncateSync } from "node:fs";
-import { promisify } from "node:util";
+import { fdatasyncSync, fstatSync, ftruncateSync } from "node:fs";
 import { readRange, writeRange } from "./files.ts";
+import { flushData } from "./flush.ts";
 import { encodeFrame, type Frame, PREFIX_BYTES, readFrames } from "./frames.ts";
-
-export const flushData = promisify(fdatasync);
 
 /** The file grows in zero-filled steps, so that most flushes change no metadata and need no journal commit. */
 const STEP_BYTES = 1 << 18;
+/** A flush this quick costs less than handing it to another thread. A slower disk must not stall the event loop. */
+const QUICK_FLUSH_MS = 1;
 
 /** The write-ahead file, for the holder of the lock. */
 export class WriteAhead {
@@ -15,6 +15,7 @@ export class WriteAhead {
   /** The files that its frames name. They are not yet known to be durable by themselves. */
   readonly names = new Set<string>();
   private size = 0;
+  private lastFlushMs = Number.POSITIVE_INFINITY;
   /** Tells whether another writer has emptied the file since we last held the lock. */
   private firstPrefix = "";
 
@@ -41,7 +42,7 @@ export class WriteAhead {
     try {
       writeRange(this.fd, this.end, bytes);
       if (end > this.size) this.pad(end, bytes.length < STEP_BYTES / 4 && this.end > 0 ? STEP_BYTES : 0);
-      await flushData(this.fd);
+      await this.flush();
     } catch (error) {
       this.cut(this.end);
       throw error;
@@ -62,6 +63,13 @@ export class WriteAhead {
     this.end = 0;
     this.firstPrefix = "";
     this.names.clear();
+  }
+
+  private async flush(): Promise<void> {
+    const start = performance.now();
+    if (this.lastFlushMs < QUICK_FLUSH_MS) fdatasyncSync(this.fd);
+    else await flushData(this.fd);
+    this.lastFlushMs = performance.now() - start;
   }
 
   private pad(end: number, zeros: number): void {
