@@ -15,7 +15,7 @@ export function workspace(env = {}) {
   const shio = (...args) =>
     new Promise((resolve) => {
       execFile(process.execPath, [inRepository("bin/shio.js"), ...args], options, (error, stdout, stderr) =>
-        resolve({ status: error?.code ?? 0, stdout, stderr }),
+        resolve({ status: error ? (error.code ?? error.signal) : 0, stdout, stderr }),
       );
     });
   const written = (path) =>
