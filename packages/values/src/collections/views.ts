@@ -103,6 +103,8 @@ export class DictView extends ShioObject {
 
   override binary(operator: Operator, other: Value, reflected: boolean): Value | undefined {
     if (this.part === "values" || !isSetOperator(operator)) return undefined;
+    if (operator === "&" && !(other instanceof ShioSet))
+      return ShioSet.from(toArray(other).filter((item) => this.contains(item)));
     return ShioSet.from(iterate(reflected ? other : this)).combine(operator, reflected ? this : other);
   }
 
