@@ -78,6 +78,14 @@ describe("a recorder", () => {
     const folder = temporaryFolder();
     execFileSync(process.execPath, [buildWriter(), folder, "7", "3"], { env: WRITER_ENV });
     expect(await verifyFolder(folder)).toMatchObject({ verdict: "VERIFIED", decisions: 7, notes: [] });
+    expect(statSync(join(folder, WRITE_AHEAD)).size).toBe(0);
+  });
+
+  test("does not bring back a ledger whose visible files were deleted", async () => {
+    const [folder, emptied] = [temporaryFolder(), temporaryFolder()];
+    await recorderIn(folder).record(sampleRecord());
+    writeFolder(emptied, [[WRITE_AHEAD, readFileSync(join(folder, WRITE_AHEAD))]]);
+    await expect(recorderIn(emptied).ready()).rejects.toMatchObject({ code: "damaged" });
   });
 
   test("never mixes traces with a ledger", async () => {

@@ -29,6 +29,10 @@ export function openFolder(folder: string, signer: Signer, { vaultKey }: KeySett
       `If they are unsigned traces, move them or name another folder with --traces. If ${LEDGER_FILE} was lost, restore it.`,
     );
   }
+  if (hasBytes(join(folder, WRITE_AHEAD)) && !existsSync(join(folder, LEDGER_FILE))) {
+    const hint = `Restore ${LEDGER_FILE}, or delete the whole folder to start afresh.`;
+    throw new LedgerError("damaged", `${folder} has lost its ${LEDGER_FILE}, but ${WRITE_AHEAD} holds decisions`, hint);
+  }
   return openLedger({
     store: new FolderStore(folder),
     signer,
@@ -44,9 +48,12 @@ export function loadVaultKey(setting: string | undefined): Uint8Array | undefine
 }
 
 export function holdsLedger(folder: string): boolean {
-  const hasBytes = (path: string): boolean => existsSync(path) && statSync(path).size > 0;
   const ledger = join(folder, LEDGER_FILE);
   return existsSync(ledger) && (hasBytes(ledger) || hasBytes(join(folder, WRITE_AHEAD)));
+}
+
+function hasBytes(path: string): boolean {
+  return existsSync(path) && statSync(path).size > 0;
 }
 
 function holdsRecords(folder: string): boolean {

@@ -8,6 +8,14 @@ import { lock } from "./lock.ts";
 import { FolderReader } from "./reader.ts";
 import { Session } from "./session.ts";
 
+/** Closed when the process runs out of work, so that a folder at rest has an empty write-ahead file. */
+const openStores = new Set<FolderStore>();
+
+function closeOpenStores(): void {
+  // Closing only tidies: if it fails, the next writer does it.
+  for (const store of openStores) store.close().catch(() => undefined);
+}
+
 /** A ledger in a folder, which many processes may share. It holds no lock and no timer between appends. */
 export class FolderStore extends FolderReader implements Store {
   private session: Session | undefined;
@@ -55,8 +63,7 @@ export class FolderStore extends FolderReader implements Store {
   }
 
   private async locked(work: (session: Session) => Promise<void>): Promise<void> {
-    this.session ??= new Session(this.folder);
-    const { session } = this;
+    const session = this.session ?? this.open();
     const unlock = await lock(session.lock, this.folder);
     if (session.isStale()) {
       this.drop();
@@ -85,7 +92,14 @@ export class FolderStore extends FolderReader implements Store {
     this.index.extend(ledger, size);
   }
 
+  private open(): Session {
+    this.session = new Session(this.folder);
+    if (openStores.add(this).size === 1) process.on("beforeExit", closeOpenStores);
+    return this.session;
+  }
+
   private drop(): void {
+    if (openStores.delete(this) && openStores.size === 0) process.off("beforeExit", closeOpenStores);
     this.session?.close();
     this.session = undefined;
     this.index = undefined;
