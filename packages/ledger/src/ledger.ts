@@ -75,8 +75,8 @@ export class Ledger implements Recorder {
   async record({ body, clear, hashed, vault: items }: SealedRecord): Promise<Stored> {
     const { crypto } = this;
     const file = recordName(body);
-    const laidOut = layOutBody(body);
-    const sha256 = crypto.sha256(laidOut.canonical);
+    const { canonical, lines } = layOutBody(body);
+    const sha256 = crypto.sha256(canonical);
     const vaultText = items && this.vaults.toText(body.id, items, this.options.randomHex);
     const vault = vaultText && crypto.sha256(vaultText);
     let sources: string[] | undefined;
@@ -85,7 +85,7 @@ export class Ledger implements Recorder {
       write: async ({ position, previous, key }, tail) => {
         if (await tail.has(file)) throw new LedgerError("refused", `${file} already exists`);
         const integrity = { position, previous: previous ?? "", sha256, key };
-        const content = toRecordText(laidOut, { clear, hashed, integrity });
+        const content = toRecordText(lines, { clear, hashed, integrity });
         const files: FileChange[] = [{ name: file, content }];
         if (vaultText) files.push({ name: vaultName(file), content: vaultText });
         if (this.sources.size > 0) sources = await this.addSources(files, tail);

@@ -3,7 +3,7 @@ import type { Data } from "../crypto/cryptography.ts";
 import { LedgerError } from "../error.ts";
 import { isObject, type JsonObject, toObject } from "../json.ts";
 import type { Body, SealedRecord } from "./body.ts";
-import { enclose, type LaidOut, layOut, member } from "./layout.ts";
+import { type LaidOut, layOut, toLines } from "./layout.ts";
 
 /** Where a record stands in its ledger. The signature is on its entry, or on the last entry of the same batch. */
 export type Integrity = {
@@ -38,14 +38,14 @@ export function layOutBody(body: Body): LaidOut {
 }
 
 /** The same text as `toFileText` gives, for a body that is already laid out. */
-export function toRecordText(body: LaidOut, { clear, hashed, integrity }: Omit<RecordFile, "body">): string {
-  const members = [
-    member("body", body),
-    member("clear", layOut(clear, 1)),
-    member("hashed", layOut(hashed, 1)),
-    member("integrity", layOut(integrity, 1)),
-  ];
-  return `${enclose("{", "}", 0, members).lines}\n`;
+export function toRecordText(bodyLines: string, { clear, hashed, integrity }: Omit<RecordFile, "body">): string {
+  return `{
+  "body": ${bodyLines},
+  "clear": ${toLines(clear, 1)},
+  "hashed": ${toLines(hashed, 1)},
+  "integrity": ${toLines(integrity, 1)}
+}
+`;
 }
 
 function isRecordFile(file: JsonObject): file is JsonObject & RecordFile {

@@ -1,11 +1,14 @@
 import { toText } from "../crypto/bytes.ts";
 import type { Cryptography } from "../crypto/cryptography.ts";
-import { canonicalJson, type Json, repeatsKey, toObject } from "../json.ts";
+import { canonicalJson, type Json, type JsonObject, repeatsKey, toObject } from "../json.ts";
 
 /** Containers nested this deep stay on one line. */
 const INLINE_DEPTH = 3;
 
-/** One value as RFC 8785 text, and as the same text broken into lines. */
+/** What starts a line at each depth. */
+const BREAKS = ["\n", "\n  ", "\n    ", "\n      "];
+
+/** A part of a file, and its RFC 8785 text. They differ only in white space, so one walk makes both. */
 export interface LaidOut {
   canonical: string;
   lines: string;
@@ -13,40 +16,66 @@ export interface LaidOut {
 
 /** The bytes of a record or vault file. The layout is fixed, so that the hash of a file follows from its value. */
 export function toFileText(value: Json): string {
-  return `${layOut(value, 0).lines}\n`;
+  return `${toLines(value, 0)}\n`;
+}
+
+export function toLines(value: Json, depth: number): string {
+  const layout = new Layout();
+  layout.add(value, depth);
+  return layout.lines.join("");
 }
 
 export function layOut(value: Json, depth: number): LaidOut {
-  if (depth === INLINE_DEPTH || typeof value !== "object" || value === null) {
-    const canonical = canonicalJson(value);
-    return { canonical, lines: canonical };
-  }
-  if (Array.isArray(value)) {
-    const items = value.map((item) => layOut(item, depth + 1));
-    return enclose("[", "]", depth, items);
-  }
-  const members: LaidOut[] = [];
-  for (const key of Object.keys(value).sort()) {
-    if (value[key] !== undefined) members.push(member(key, layOut(value[key], depth + 1)));
-  }
-  return enclose("{", "}", depth, members);
+  const layout = new Layout();
+  layout.add(value, depth);
+  return { canonical: layout.canonical.join(""), lines: layout.lines.join("") };
 }
 
-export function member(key: string, value: LaidOut): LaidOut {
-  const name = canonicalJson(key);
-  return { canonical: `${name}:${value.canonical}`, lines: `${name}: ${value.lines}` };
-}
+/** Collects pieces to join: a text that waits for its batch as thousands of linked pieces keeps the collector busy. */
+class Layout {
+  readonly canonical: string[] = [];
+  readonly lines: string[] = [];
 
-export function enclose(open: string, close: string, depth: number, parts: LaidOut[]): LaidOut {
-  const indent = `\n${"  ".repeat(depth)}`;
-  let canonical = "";
-  let lines = "";
-  for (const part of parts) {
-    const comma = canonical === "" ? "" : ",";
-    canonical += comma + part.canonical;
-    lines += `${comma}${indent}  ${part.lines}`;
+  add(value: Json, depth: number): void {
+    if (depth === INLINE_DEPTH || typeof value !== "object" || value === null) this.write(canonicalJson(value));
+    else if (Array.isArray(value)) this.addList(value, depth);
+    else this.addObject(value, depth);
   }
-  return { canonical: open + canonical + close, lines: open + lines + (parts.length > 0 ? indent : "") + close };
+
+  private addList(items: Json[], depth: number): void {
+    let opening = "[";
+    for (const item of items) {
+      this.write(opening, BREAKS[depth + 1]);
+      this.add(item, depth + 1);
+      opening = ",";
+    }
+    this.close(opening === "," ? "]" : "[]", depth);
+  }
+
+  private addObject(object: JsonObject, depth: number): void {
+    let opening = "{";
+    for (const key of Object.keys(object).sort()) {
+      const member = object[key];
+      if (member === undefined) continue;
+      this.write(opening, BREAKS[depth + 1]);
+      this.write(`${canonicalJson(key)}:`, " ");
+      this.add(member, depth + 1);
+      opening = ",";
+    }
+    this.close(opening === "," ? "}" : "{}", depth);
+  }
+
+  /** An empty container is closed by both its brackets, on one line. */
+  private close(brackets: string, depth: number): void {
+    if (brackets.length === 1) this.write("", BREAKS[depth]);
+    this.write(brackets);
+  }
+
+  private write(text: string, space?: string): void {
+    this.canonical.push(text);
+    this.lines.push(text);
+    if (space) this.lines.push(space);
+  }
 }
 
 /** Whether a file is the one with this hash, as it was written or reformatted. */
