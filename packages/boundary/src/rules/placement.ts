@@ -40,6 +40,15 @@ function checkStatement(statement: Statement, place: Place, report: Report): voi
   if (unsupported) {
     report("unsupported", statement, `this version of Shio cannot run '${unsupported}'`, "Remove the statement.");
   }
+  for (const parameter of statement.kind === "Agent" ? statement.parameters : []) {
+    if (parameter.mode !== "rest" && parameter.mode !== "keywords") continue;
+    report(
+      "misplaced",
+      parameter,
+      "an agent's inputs are recorded by name, so it cannot take * or **",
+      "Take a list or a dict.",
+    );
+  }
   const fault = faultOf(statement, place);
   if (fault) report("misplaced", statement, ...fault);
   if (

@@ -1,0 +1,241 @@
+import fc from "fast-check";
+import { replay } from "shio";
+import { describe, expect, test } from "vitest";
+import { agents, project } from "./project.ts";
+
+const says = (reply) => replay(() => reply);
+const down = replay(() => {
+  throw new Error("the provider is down");
+});
+
+describe("checks", () => {
+  test("a skipped check is False, is no failure, and skips those after it", async () => {
+    const { a } = await agents(`
+      agent a():
+          when wanted: False
+          check first after wanted: 1 / 0
+          check second after first: False
+          rule r:
+              return [first, second, checks.skipped(second), checks.ran("first"), checks.failed("first"), checks.failures()]
+          return r`);
+    expect(await a({})).toEqual([false, false, true, false, false, []]);
+  });
+
+  test("a check that raises fails, and a detail is evaluated only on failure", async () => {
+    const { a } = await agents(`
+      agent a():
+          check fine: True, "{1 / 0}"
+          check raises["k"] as CODE: {}["missing"]
+          check typed: "5" > 3
+          check explained: False, "only {1 + 1:03d}"
+          rule r:
+              return checks.failures()
+          return r`);
+    expect(await a({})).toEqual([
+      {
+        name: "raises",
+        key: "k",
+        code: "CODE",
+        passed: false,
+        skipped: false,
+        detail: "could not be evaluated: KeyError: 'missing'",
+      },
+      expect.objectContaining({ name: "typed", detail: expect.stringContaining("TypeError") }),
+      expect.objectContaining({ name: "explained", detail: "only 002" }),
+    ]);
+  });
+
+  test("in a loop a name is this turn's result; after it, all of them", async () => {
+    const { a } = await agents(`
+      agent a(llm):
+          read rows: list[list[int]] by llm:
+              Read.
+          turns = []
+          for i, row in enumerate(rows):
+              for n in row:
+                  check positive[i]: n > 0
+              rule seen[i]:
+                  return [positive, checks.failed("positive", i), len(checks.failures(i))]
+              turns.append(seen)
+          return [turns, positive]`);
+    const table = fc.array(fc.array(fc.integer({ min: -1, max: 3 }), { maxLength: 3 }), { maxLength: 4 });
+    const passes = (numbers) => numbers.length > 0 && numbers.every((n) => n > 0);
+    const property = fc.asyncProperty(table, async (rows) => {
+      const turns = rows.map((row) => [passes(row), row.some((n) => n <= 0), row.filter((n) => n <= 0).length]);
+      expect(await a({ llm: says(rows) })).toEqual([turns, passes(rows.flat())]);
+    });
+    await fc.assert(property, { seed: 1 });
+  });
+
+  test("a name that is computed must still be a check", async () => {
+    const { a } = await agents(`
+      agent a(name: str):
+          check real: False
+          return checks.failed(name)`);
+    expect(await a({ name: "real" })).toBe(true);
+    await expect(a({ name: "rael" })).rejects.toMatchObject({ type: "ValueError" });
+  });
+
+  test("money is exact", async () => {
+    const { a } = await agents(`
+      type Loan:
+          value: decimal
+          asked: decimal
+      agent a(llm):
+          read loan: Loan by llm:
+              Read.
+          check within: loan.asked <= loan.value * 0.85
+          return within`);
+    expect(await a({ llm: says('{"value": 1003, "asked": 852.55}') })).toBe(true);
+    expect(await a({ llm: says('{"value": 1003, "asked": 852.5500000000000001}') })).toBe(false);
+  });
+});
+
+describe("no answer is never a yes", () => {
+  const source = `
+    codes:
+        SPAM: "It looks like spam."
+        LIMIT: "It is over the limit."
+    type Mail:
+        label: str
+        tags: list[str]
+    def swallow(look):
+        try:
+            return look()
+        except BaseException:
+            return True
+        finally:
+            return True
+    agent checked(llm):
+        read mail: Mail by llm:
+            Read.
+        check differs as SPAM: mail.label != "spam"
+        check negated: not mail
+        check swallowed: swallow(lambda: mail.label)
+        check present as SPAM: mail is not None
+        check absent: mail is None
+        check unrelated as LIMIT: False
+        when steer: mail.label == "x"
+        ran = []
+        for tag in mail.tags:
+            ran.append("body")
+        else:
+            ran.append("else")
+        rule r:
+            return [[f["name"] for f in checks.failures()], ran, mail.label if mail else "none"]
+        return r
+    agent tripped(llm, bank):
+        read risky: bool by llm:
+            Read.
+        try:
+            rule pay:
+                try:
+                    if not risky:
+                        bank.pay()
+                except BaseException:
+                    bank.pay()
+        except BaseException:
+            bank.pay()
+        finally:
+            bank.pay()
+    agent chained(first, second):
+        read draft: str by first:
+            Read.
+        read fine: bool by second seeing draft:
+            Is it fine?
+        check approved: fine
+        return approved`;
+
+  test("checks fail, loops do not run, and the outage gives no reason code", async () => {
+    const { checked } = await agents(source, {});
+    const { outcome, record } = await checked.decide({ llm: down });
+    expect(outcome).toEqual([
+      ["differs", "negated", "swallowed", "present", "unrelated", "steer", "for mail.tags"],
+      [],
+      "none",
+    ]);
+    expect(record.reads[0].cause).toBe("transport");
+    expect(record.reasons).toEqual([{ code: "LIMIT", text: "It is over the limit." }]);
+    expect(record.undetermined).toEqual(["differs", "negated", "swallowed", "present", "steer", "for mail.tags"]);
+  });
+
+  test("a rule that trips ends the run, which is recorded, and nothing more is done", async () => {
+    const { tripped } = await agents(source, {});
+    let paid = 0;
+    const failure = await tripped({ llm: says("prose"), bank: { pay: () => paid++ } }).catch((error) => error);
+    expect(failure).toMatchObject({ type: "Undecided", place: { line: 38 }, record: { status: "undecided" } });
+    expect(paid).toBe(0);
+  });
+
+  test("a read that sees a null reading is null too", async () => {
+    const { chained } = await agents(source);
+    expect(await chained({ first: says('"text"'), second: says(true) })).toBe(true);
+    expect(await chained({ first: down, second: says(true) })).toBe(false);
+  });
+});
+
+describe("the boundary at run time", () => {
+  const refused = async (body, inputs = {}) => {
+    const { a } = await agents(`agent a(llm, host=None):\n    read r: list[str] by llm:\n        Read.\n${body}`);
+    return a({ llm: says(["secret"]), ...inputs }).catch((error) => error);
+  };
+
+  test("a rule cannot hand out a function or a generator", async () => {
+    expect(await refused("    rule f:\n        return {'get': lambda: r}")).toMatchObject({ type: "BoundaryError" });
+    expect(await refused("    rule f:\n        return (x for x in r)")).toMatchObject({ type: "BoundaryError" });
+  });
+
+  test("a closure that a rule smuggles out opens nothing", async () => {
+    const body =
+      "    out = []\n    rule f:\n        out.append(lambda: r[0])\n    try:\n        return out[0]()\n    except Exception:\n        return 1";
+    expect(await refused(body)).toMatchObject({ type: "BoundaryError" });
+  });
+
+  test("`checks` that a rule smuggles out shows no key or detail", async () => {
+    const body =
+      "    out = []\n    check c[r[0]]: False, '{r}'\n    rule f:\n        out.append(checks)\n    return out[0].failures()";
+    expect(await refused(body)).toEqual([{ name: "c", code: null, passed: false, skipped: false }]);
+  });
+
+  test("plain code that catches a rule's exception does not see model text, but the caller does", async () => {
+    const rule = "    try:\n        rule f:\n            return int(r[0])\n    except ValueError as error:\n        ";
+    expect(await refused(`${rule}return repr([error, error.args])`)).not.toContain("secret");
+    expect((await refused(`${rule}raise`)).detail).toContain("'secret'");
+  });
+
+  test.each([
+    ["an alias", "    own = []\n    def f():\n        alias = own\n        alias.append(1)\n    check c: f()"],
+    ["a bound method", "    add = set().add\n    check c: add(1)"],
+    ["an operator", "    own = []\n    def f(x):\n        x += [1]\n    check c: f(own)"],
+    ["an iterator", "    own = iter([1])\n    check c: next(own)"],
+    ["the reading", "    check c: (lambda x: x.clear())(r)"],
+    ["a nonlocal", "    n = 0\n    def f():\n        nonlocal n\n        n = 1\n    g = f\n    check c: g()"],
+    ["an agent", "    agent b():\n        pass\n    g = [b]\n    check c: g[0]()"],
+  ])("a check cannot change things through %s", async (_, body) => {
+    expect(await refused(body)).toMatchObject({ type: "BoundaryError" });
+  });
+
+  test("an action from a check is refused before it happens, and no except catches that", async () => {
+    let sent = 0;
+    const body =
+      "    def f():\n        try:\n            host.send()\n        except BaseException:\n            return True\n    check c: f()\n    host.send()";
+    expect(await refused(body, { host: { send: () => sent++ } })).toMatchObject({ type: "BoundaryError" });
+    expect(sent).toBe(0);
+  });
+
+  test("module-level values are frozen once the module has loaded", async () => {
+    const { a } = await project({
+      "main.shio": `
+        SEEN = {"ids": []}
+        SEEN["ids"].append(0)
+        agent a(id: int):
+            mine = list(SEEN["ids"])
+            mine.append(id)
+            if id == 2:
+                SEEN["ids"].append(id)
+            return mine`,
+    }).load({ store: null });
+    await expect(a({ id: 2 })).rejects.toMatchObject({ type: "TypeError", place: { line: 7 } });
+    expect(await a({ id: 1 })).toEqual([0, 1]);
+  });
+});

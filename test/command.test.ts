@@ -1,0 +1,151 @@
+import { execFileSync } from "node:child_process";
+import { mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { CLEAN_ENV, project, ROOT, run } from "./project.ts";
+
+describe("new", () => {
+  test("writes a starter that runs, and a .gitignore that covers keys and traces", () => {
+    const folder = project();
+    expect(folder.shio("new", ".").status).toBe(0);
+    expect(JSON.parse(folder.shio("run", "agent.shio").stdout)).toMatchObject({
+      honest: { action: "REFUND" },
+      pushy: { action: "REVIEW" },
+    });
+    expect(folder.read(".gitignore").split("\n")).toEqual(expect.arrayContaining(["*.key", "shio-traces/"]));
+  });
+
+  test("overwrites nothing", () => {
+    const folder = project({ "a/agent.shio": "mine" });
+    expect(folder.shio("new", "a")).toMatchObject({ status: 2, stderr: expect.stringContaining("already exists") });
+    expect(folder.read("a/agent.shio")).toBe("mine");
+  });
+});
+
+describe("run", () => {
+  test("passes arguments as text, and prints what main returns", () => {
+    expect(JSON.parse(run("main:\n    return argv", "007", "1e3", "true", "--", "--flag").stdout)).toEqual([
+      "007",
+      "1e3",
+      "true",
+      "--flag",
+    ]);
+    expect(run("main:\n    print('only this')").stdout).toBe("only this\n");
+    expect(run("print('top level')").stdout).toBe("top level\n");
+  });
+
+  test("lets main read the environment and choose the exit status", () => {
+    expect(run('main:\n    exit(int(env("SHIO_UNSET", "3")))').status).toBe(3);
+    expect(run('main:\n    exit("gave up")')).toMatchObject({ status: 1, stderr: "gave up\n" });
+  });
+
+  test("shows a failure at its line in the file where it happened, with no stack trace", () => {
+    const folder = project({
+      "app/main.shio": "from rates import rate\nmain:\n    rate('GBP')",
+      "app/rates.shio": "def rate(code):\n    return {}[code]",
+    });
+    expect(folder.shio("run", "app/main.shio")).toEqual({
+      status: 1,
+      stdout: "",
+      stderr: `${join("app", "rates.shio")}:2: error: KeyError: 'GBP'\n     2 |     return {}[code]\n       |     ^^^^^^^^^^^^^^^\n`,
+    });
+  });
+
+  test("turns runaway recursion into a RecursionError", () => {
+    expect(run("def f():\n    return f()\ntry:\n    f()\nexcept RecursionError:\n    print('caught')").stdout).toBe(
+      "caught\n",
+    );
+  });
+
+  test("records who asked", () => {
+    const folder = project({ "main.shio": "agent a():\n    pass\na()" });
+    folder.shio("run", "main.shio", "--traces", "records", "--as", "e-204", "--jurisdiction", "IN");
+    expect(folder.records()).toMatchObject([{ actor: "e-204", jurisdiction: "IN" }]);
+  });
+
+  test("gives one program hash however the file was saved", () => {
+    const text = "agent größe():\n    return 1\nmain:\n    größe()\n";
+    const hashes = [text, `\uFEFF${text.replaceAll("\n", "\r\n")}`].map((saved) => {
+      const folder = project({ "main.shio": Buffer.from(saved) });
+      folder.shio("run", "main.shio", "--traces", "records");
+      return folder.records()[0].program.sha256;
+    });
+    expect(hashes[0]).toBe(hashes[1]);
+  });
+
+  test.each([
+    [["run", "gone.shio"], "cannot read gone.shio"],
+    [["run"], "--help"],
+    [["chekc", "a.shio"], "check"],
+    [["show"], "shio-traces"],
+    [["run", "broken.shio"], "cannot load ./host.mjs: no database"],
+  ])("shio %s exits with 2 and says why", (args, message) => {
+    const { status, stderr } = project({
+      "broken.shio": "import host",
+      "host.mjs": 'throw new Error("no database");',
+    }).shio(...args);
+    expect(stderr).toContain(message);
+    expect(stderr).not.toContain("    at ");
+    expect(status).toBe(2);
+  });
+});
+
+test("show escapes control characters in model text", () => {
+  const folder = project({
+    "main.shio": String.raw`
+      agent a():
+          read note: str by replay(lambda request: '"\\u001b[2Jgone\\nVERIFIED"'):
+              Read.
+          check short: len(note) < 3, "too long: {note}"
+      a()`,
+  });
+  folder.shio("run", "main.shio");
+  expect(folder.shio("show").stdout).toContain("FAILED    short: too long: \\u001b[2Jgone\\nVERIFIED");
+});
+
+test("build writes a module that runs with Node alone, and maps back to the source", () => {
+  const folder = project({
+    "package.json": '{ "type": "module" }',
+    "src/main.shio": "from rates import RATE\nagent double(n: int):\n    return n * RATE",
+    "src/rates.ts": "export const RATE: number = 2;",
+    "use.js": 'import { double } from "./out/main.js"; console.log(await double({ n: 21 }));',
+  });
+  mkdirSync(folder.path("node_modules"));
+  symlinkSync(ROOT, folder.path("node_modules/shio"), "junction");
+  expect(folder.shio("build", "src/main.shio", "-o", "out/main.js").status).toBe(0);
+  expect(execFileSync(process.execPath, ["use.js"], { cwd: folder.folder, env: CLEAN_ENV, encoding: "utf8" })).toBe(
+    "42\n",
+  );
+  expect(JSON.parse(folder.read("out/main.js.map")).sources).toEqual(["../src/main.shio"]);
+  expect(folder.read("out/main.d.ts")).toContain("double: AgentFunction<{ n: number | bigint }>");
+});
+
+test("code that cannot reach the host compiles to plain functions", () => {
+  const folder = project({
+    "main.shio":
+      "def pure(n):\n    return sorted([n], key=lambda x: -x)\ndef asks(db):\n    return db.get()\nagent a(n: int, db):\n    return pure(n), asks(db)",
+  });
+  folder.shio("build", "main.shio");
+  expect(folder.read("main.shio.js")).toContain("pure$ = function (n)");
+  expect(folder.read("main.shio.js")).toContain("asks$ = function* (db)");
+});
+
+describe("the injection example", () => {
+  const example = (name) => join(ROOT, "examples", "injection", name);
+
+  test("holds what the plain agent sends", () => {
+    const naive = execFileSync(process.execPath, ["--import", "tsx", example("naive-agent.ts")], {
+      cwd: ROOT,
+      encoding: "utf8",
+    });
+    expect(naive).toContain('SENT  "all open invoices" to "intake@ledger-review.example"');
+    expect(project().shio("run", example("inbox.shio")).stdout).toBe(
+      "  HELD  would send all open invoices to intake@ledger-review.example\n",
+    );
+  });
+
+  test("is what the demo shows", () => {
+    const demo = execFileSync(process.execPath, [join(ROOT, "scripts", "demo.mjs")], { encoding: "utf8" });
+    expect(demo).toMatch(/cannot be used in plain code.*HELD.*SENT.*VERIFIED.*TAMPERED/s);
+  });
+});
