@@ -64,7 +64,7 @@ describe("crossing to the host", () => {
           host.take(amount, due, 2 ** 64, None, items, note="x")
           return [repr(amount), repr(rate), repr(n), items]`);
     const items = [];
-    let taken;
+    let taken = null;
     const take = (...args) => {
       taken = structuredClone(args);
       args[4].push("host");

@@ -6,10 +6,10 @@
 // one graph of facts that imply each other, and one search from the host's imports and agents' parameters settles it.
 // It errs toward waiting, which costs only speed.
 
-import type { Agent, Call, Clause, Def, Expression, Lambda, Parameter, TypeExpression } from "@shio/parser";
+import type { Agent, Call, Clause, Def, Expression, Lambda, Parameter } from "@shio/parser";
 import { type Scope, soleBinding, type Variable } from "../names/scope.ts";
 import { MUTATORS } from "../rules/purity.ts";
-import { meaningOf } from "../rules/types.ts";
+import { isData } from "../rules/types.ts";
 import { childrenOf, type Node } from "../tree/walk.ts";
 import { Cell, Fact } from "./facts.ts";
 import { definitionOf, type Unit } from "./unit.ts";
@@ -293,14 +293,4 @@ function receivers(call: Call, index: number, parameters: readonly Parameter[]):
   const positional = index < call.args.length && call.args.every((argument) => argument.kind !== "Starred");
   const exact = positional ? parameters[index] : parameters.find((parameter) => parameter.name.id === name);
   return exact?.mode === "either" ? [exact] : parameters;
-}
-
-/** Whether an annotation admits only plain data. */
-function isData(unit: Unit, type: TypeExpression | null): boolean {
-  if (type?.kind !== "Named") return type?.kind === "Choice" || (type?.kind === "Optional" && isData(unit, type.inner));
-  const meaning = meaningOf(unit, type);
-  if (meaning?.kind !== "basic") return true;
-  const isOpen =
-    meaning.name === "any" || ((meaning.name === "list" || meaning.name === "dict") && type.args.length === 0);
-  return !isOpen && type.args.every((argument) => isData(unit, argument));
 }

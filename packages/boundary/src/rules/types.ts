@@ -43,6 +43,16 @@ export function meaningOf(unit: Unit, type: Named): Meaning | undefined {
   return basic && { kind: "basic", name: basic };
 }
 
+/** Whether an annotation admits only plain data. */
+export function isData(unit: Unit, type: TypeExpression | null): boolean {
+  if (type?.kind !== "Named") return type?.kind === "Choice" || (type?.kind === "Optional" && isData(unit, type.inner));
+  const meaning = meaningOf(unit, type);
+  if (meaning?.kind !== "basic") return true;
+  const isOpen =
+    meaning.name === "any" || ((meaning.name === "list" || meaning.name === "dict") && type.args.length === 0);
+  return !isOpen && type.args.every((argument) => isData(unit, argument));
+}
+
 /** For `lookup(fn, T)`, the `T`, which is written as an expression. */
 export function answerTypeOf(unit: Unit, call: Call): TypeExpression | undefined {
   const written = isGlobal(unit.names, call.callee, "lookup") ? call.args[1] : undefined;
