@@ -1,3 +1,13 @@
+export {
+  type ActionFlow,
+  analyseFlow,
+  type CheckFlow,
+  type Flow,
+  type OutcomeFlow,
+  type ReadingFlow,
+} from "./flow/analyse.ts";
+export type { ReadingField } from "./flow/fields.ts";
+export { type FlowCode, flowWarnings } from "./flow/warnings.ts";
 export { isGlobal, type Names, type Reference, type Scope, soleBinding, type Variable } from "./names/scope.ts";
 export { type CheckedProgram, checkProgram } from "./program/check.ts";
 export type { Surroundings } from "./program/imports.ts";

@@ -1,3 +1,4 @@
+import { analyseFlow, flowWarnings } from "@shio/boundary";
 import { checkSources } from "@shio/loader";
 import { sourcesAt } from "@shio/loader/node";
 import type { Diagnostic } from "@shio/parser";
@@ -5,30 +6,47 @@ import { defineCommand } from "../../command.ts";
 import { pathOf, showDiagnostics } from "../../diagnostics.ts";
 import { paint, printable, say, sayJson } from "../../terminal.ts";
 
+interface Result {
+  entry: string;
+  diagnostics: readonly Diagnostic[];
+  ok: boolean;
+}
+
 export const command = defineCommand({
   usage: "check <files..>",
   summary: "Compile programs and check the boundary, without running anything",
   options: (parser) =>
     parser
       .positional("files", { type: "string", array: true, demandOption: true, describe: "The .shio programs" })
+      .option("strict", { type: "boolean", default: false, describe: "Fail on warnings too" })
       .option("json", { type: "boolean", describe: "Print the findings as JSON" }),
-  async run({ files, json }) {
-    const results = files.map((entry) => ({ entry, diagnostics: checkSources(sourcesAt(entry)).diagnostics }));
-    const ok = results.every(({ diagnostics }) => diagnostics.length === 0);
-    if (json)
-      sayJson({
-        ok,
-        diagnostics: results.flatMap(({ entry, diagnostics }) => diagnostics.map((found) => toJson(found, entry))),
-      });
-    for (const { entry, diagnostics } of json ? [] : results) {
-      showDiagnostics(diagnostics, entry);
-      if (diagnostics.length === 0) say(`${printable(entry)}: ${paint("green", "ok")}`);
-    }
+  async run({ files, strict, json }) {
+    const results = files.map((entry) => check(entry, strict));
+    const ok = results.every((result) => result.ok);
+    if (json) sayJson({ ok, diagnostics: results.flatMap(toJson) });
+    else results.forEach(show);
     return ok ? 0 : 1;
   },
 });
 
-function toJson(diagnostic: Diagnostic, entry: string): object {
-  const { severity, code, file, span, message, hint } = diagnostic;
-  return { file: pathOf(diagnostic, entry), ...file.locate(span.start), severity, code, message, hint };
+/** Flow can be followed only in a program with no errors. */
+function check(entry: string, strict: boolean): Result {
+  const program = checkSources(sourcesAt(entry));
+  if (program.diagnostics.length > 0) return { entry, diagnostics: program.diagnostics, ok: false };
+  const warnings = flowWarnings(analyseFlow(program));
+  return { entry, diagnostics: warnings, ok: !strict || warnings.length === 0 };
+}
+
+function show({ entry, diagnostics, ok }: Result): void {
+  showDiagnostics(diagnostics, entry);
+  const warnings =
+    diagnostics.length === 0 ? "" : `, with ${diagnostics.length} warning${diagnostics.length > 1 ? "s" : ""}`;
+  if (ok) say(`${printable(entry)}: ${paint("green", "ok")}${warnings}`);
+}
+
+function toJson({ entry, diagnostics }: Result): object[] {
+  return diagnostics.map((diagnostic) => {
+    const { severity, code, file, span, message, hint } = diagnostic;
+    return { file: pathOf(diagnostic, entry), ...file.locate(span.start), severity, code, message, hint };
+  });
 }
