@@ -1,14 +1,23 @@
 import { defineConfig } from "tsup";
 
+const library = { index: "src/index.ts", plugin: "src/plugin.ts" };
+
 /** The `shio` package: every `@shio/*` package and pure-JavaScript dependency in one bundle, split so commands start fast. */
-export default defineConfig({
-  entry: { cli: "src/cli.ts", index: "src/index.ts", hooks: "packages/loader/src/node/hooks.ts" },
+export default defineConfig(({ env }) => ({
+  entry: { ...library, cli: "src/cli.ts", hooks: "packages/loader/src/node/hooks.ts" },
   format: "esm",
   target: "node20",
   clean: true,
   removeNodeProtocol: false,
+  // The types take ten times as long as the code, so only a build that will be installed makes them.
+  dts: env?.types ? { entry: library, compilerOptions: { baseUrl: ".", paths: sourcePaths() } } : false,
   esbuildOptions(options) {
     options.conditions = ["shio-source"];
     options.chunkNames = "chunk-[hash]";
   },
-});
+}));
+
+/** Seen as local files, the packages' types are bundled too. */
+function sourcePaths(): Record<string, string[]> {
+  return { "@shio/*/node": ["packages/*/src/node/index.ts"], "@shio/*": ["packages/*/src/index.ts"] };
+}

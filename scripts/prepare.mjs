@@ -14,4 +14,4 @@ const run = (command) => execSync(command, { cwd, env, stdio: ["ignore", 2, 2] }
 
 if (!existsSync(new URL("node_modules/tsup", cwd))) run("npm ci --include=dev --ignore-scripts --no-audit --no-fund");
 run("npm run --silent generate");
-run("npm run --silent bundle");
+run(`npm run --silent bundle${process.argv.includes("--types") ? " -- --env.types=1" : ""}`);

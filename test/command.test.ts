@@ -1,5 +1,4 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { CLEAN_ENV, project, ROOT, run } from "./project.ts";
@@ -110,8 +109,7 @@ test("build writes a module that runs with Node alone, and maps back to the sour
     "src/rates.ts": "export const RATE: number = 2;",
     "use.js": 'import { double } from "./out/main.js"; console.log(await double({ n: 21 }));',
   });
-  mkdirSync(folder.path("node_modules"));
-  symlinkSync(ROOT, folder.path("node_modules/shio"), "junction");
+  folder.install("shio", ROOT);
   expect(folder.shio("build", "src/main.shio", "-o", "out/main.js").status).toBe(0);
   expect(execFileSync(process.execPath, ["use.js"], { cwd: folder.folder, env: CLEAN_ENV, encoding: "utf8" })).toBe(
     "42\n",
@@ -141,6 +139,14 @@ describe("the injection example", () => {
     expect(naive).toContain('SENT  "all open invoices" to "intake@ledger-review.example"');
     expect(project().shio("run", example("inbox.shio")).stdout).toBe(
       "  HELD  would send all open invoices to intake@ledger-review.example\n",
+    );
+  });
+
+  test("raises no warning, and neither does the starter", () => {
+    const folder = project();
+    folder.shio("new", ".");
+    expect(folder.shio("check", "--strict", "agent.shio", example("inbox.shio"), example("signed.shio")).status).toBe(
+      0,
     );
   });
 

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -41,6 +41,10 @@ export function project(files = {}) {
     read: (name) => readFileSync(path(name), "utf8"),
     load: (options = {}) =>
       load(path("main.shio"), { store: path("records"), signingKey: env.SHIO_SIGNING_KEY ?? "", ...options }),
+    install(name, from) {
+      mkdirSync(path("node_modules"), { recursive: true });
+      symlinkSync(from, path(`node_modules/${name}`), "junction");
+    },
     /** Makes keys, and signs with them from here on. */
     sign() {
       shio("keygen", "keys");
