@@ -13,7 +13,7 @@ const shio: UnpluginInstance<undefined, false> = createUnplugin(() => ({
     async handler(path) {
       const { code, map, files } = await build(path, path);
       for (const file of files) this.addWatchFile(join(dirname(path), file));
-      return { code, map };
+      return { code, map: JSON.parse(map) };
     },
   },
 }));
