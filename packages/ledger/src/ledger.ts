@@ -50,15 +50,8 @@ export class Ledger implements Recorder {
   }
 
   /** Rejects if the ledger has pinned another hash key. Otherwise the next entry pins this one. */
-  async useHashKey(key: Uint8Array): Promise<void> {
-    const before = this.writer.hashKey;
-    this.writer.hashKey = fingerprint(this.crypto, key);
-    try {
-      await this.writer.check(true);
-    } catch (error) {
-      this.writer.hashKey = before;
-      throw error;
-    }
+  useHashKey(key: Uint8Array): Promise<void> {
+    return this.writer.useHashKey(fingerprint(this.crypto, key));
   }
 
   async keepSource(sha256: string, text: string): Promise<void> {

@@ -11,9 +11,11 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { eraseDecision, findDecision } from "@shio/ledger";
 import { FolderReader, FolderStore, openRecorder, readRecords, writeSigningKeys } from "@shio/ledger/node";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { encodeFrame } from "../src/node/folder/frames.ts";
 import {
   FIRST,
   readFolder,
@@ -189,7 +191,7 @@ describe("after a crash", () => {
     const folder = writeFolder(temporaryFolder(), files);
     const report = await verifyFolder(folder, { everySignature: true });
     expect([report.verdict, report.decisions, wordsOf(report.notes)]).toEqual(["VERIFIED", decisions, notes]);
-    expect(readFolder(folder)).toEqual(new Map(files));
+    expect(isDeepStrictEqual(readFolder(folder), new Map(files)), "verify wrote nothing").toBe(true);
     const ledger = ledgerIn(folder);
     await ledger.record(sampleRecord());
     await ledger.close();
@@ -230,6 +232,22 @@ describe("after a crash", () => {
     expect((await verifyFolder(folder)).problems).toMatchObject([{ word: "TAMPERED", file: edited }]);
   });
 
+  test("a frame cannot hide an edited record or a stray one", async () => {
+    const { before, after } = await around(twoMore);
+    const [first] = [...before.keys()].filter((name) => name.startsWith("assess"));
+    const offset = before.get(LEDGER).length;
+    const stray = first.replace("assess", "other");
+    const files = [
+      { name: first, content: after.get(first) },
+      { name: stray, content: null },
+    ];
+    const frame = encodeFrame({ offset, lines: after.get(LEDGER).subarray(offset), files, rewrites: true });
+    after.set(LEDGER, before.get(LEDGER)).set(WRITE_AHEAD, frame);
+    after.set(first, `${after.get(first)}`.replace("15600", "95600")).set(stray, after.get(first));
+    const { decisions, problems } = await verifyFolder(writeFolder(temporaryFolder(), after));
+    expect([decisions, wordsOf(problems)]).toEqual([3, ["TAMPERED", "NOT IN THE LEDGER"]]);
+  });
+
   test("an unsigned tail counts for nothing, and is never signed", async () => {
     const { before, after } = await around(twoMore);
     const whole = after.get(LEDGER);
@@ -264,13 +282,18 @@ describe("after a crash", () => {
     const { file } = await ledger.record(record);
     await ledger.close();
     const [vault, aside] = [join(folder, "vault", file), join(temporaryFolder(), "vault")];
+    const original = readFileSync(join(folder, file), "utf8");
     renameSync(vault, aside);
     // A folder in the vault's place cannot be deleted as a file, so the erasure stops just there.
     writeFolder(vault, [["x", ""]]);
     await expect(eraseDecision(ledger, await ledger.decision(record.body.id), STAFF)).rejects.toThrow();
     rmSync(vault, { recursive: true });
     renameSync(aside, vault);
-    expect(wordsOf((await verifyFolder(folder)).notes)).toEqual(["INTERRUPTED", "ERASED"]);
+    expect((await verifyFolder(folder)).problems).toMatchObject([{ word: "INTERRUPTED", file }]);
+    writeFileSync(join(folder, file), original.replace("15600", "95600"));
+    expect(wordsOf((await verifyFolder(folder)).problems)).toContain("TAMPERED");
+    writeFileSync(join(folder, file), original);
+    expect((await verifyFolder(folder)).problems).toMatchObject([{ word: "INTERRUPTED", file }]);
     await ledgerIn(folder).ready();
     expect(holders(folder, MEERA.name)).toEqual([]);
     expect(await verifyFolder(folder)).toMatchObject({ verdict: "VERIFIED", notes: [{ word: "ERASED" }] });

@@ -44,7 +44,7 @@ interface Waiting {
 /** Appends entries. All that wait when the store's turn comes share one signature and one flush. */
 export class Writer {
   /** The fingerprint of the hash key, which the next entry pins if none is pinned yet. */
-  hashKey: string | undefined;
+  private hashKey: string | undefined;
   signer: Signer;
   /** The last head that this writer made or authenticated. */
   private head: Head | null = null;
@@ -72,6 +72,12 @@ export class Writer {
       this.checking = undefined;
     });
     return this.checking;
+  }
+
+  async useHashKey(fingerprint: string): Promise<void> {
+    await this.check(true);
+    checkHashKey(this.head?.hashKey ?? this.hashKey, fingerprint);
+    this.hashKey = fingerprint;
   }
 
   /** Resolves, once the entry is durable, to the decision as it then stands. */
@@ -178,10 +184,7 @@ export class Writer {
     if ((head?.position ?? -1) + 1 < this.size) {
       throw damaged("the ledger has lost entries since this process last wrote to it");
     }
-    if (head?.hashKey && this.hashKey && head.hashKey !== this.hashKey) {
-      const hint = "Set SHIO_HASH_KEY to the key that this ledger's hashed values were made with.";
-      throw new LedgerError("wrong_key", `this ledger's hash key is ${head.hashKey}, not ${this.hashKey}`, hint);
-    }
+    checkHashKey(head?.hashKey, this.hashKey);
     const common = { time: new Date(now()).toISOString(), key: id, hash_key: head?.hashKey ?? this.hashKey };
     const batch = new BatchBuilder(crypto, head, common);
     if (head) return batch;
@@ -201,4 +204,10 @@ export class Writer {
     if (!isSignedBy(this.options.crypto, entry, key)) throw damaged("the ledger's last entry has a bad signature");
     return toHead(this.options.crypto, entry);
   }
+}
+
+function checkHashKey(pinned: string | undefined, offered: string | undefined): void {
+  if (!pinned || !offered || pinned === offered) return;
+  const hint = "Set SHIO_HASH_KEY to the key that this ledger's hashed values were made with.";
+  throw new LedgerError("wrong_key", `this ledger's hash key is ${pinned}, not ${offered}`, hint);
 }

@@ -83,18 +83,33 @@ export class DecisionCheck {
 
   private async revisit(row: number): Promise<Problem[]> {
     const indexes = this.table.entriesOf(row);
-    const decision = await this.addUp(indexes);
+    const { decision, earlier } = await this.addUp(indexes);
     const { stored } = decision;
     const place = stored ? { file: stored.file } : { entry: indexes[0] };
     for (const remark of remarks(decision)) this.findings.notes.push({ ...remark, ...place });
     if (!stored) return [];
     if (decision.erased) this.erased++;
+    for (const state of earlier && this.options.store.interrupted ? this.halfRewritten(earlier, stored) : []) {
+      if ((await this.files.check([state], true)).flat().length > 0) continue;
+      this.expect(row, state);
+      const message = "its erasure was cut off, so data is still there; the next writer finishes it";
+      return [{ word: "INTERRUPTED", file: stored.file, message }];
+    }
     this.expect(row, stored);
     return (await this.files.check([stored], true)).flat();
   }
 
-  private async addUp(indexes: number[]): Promise<Decision> {
+  /** What a rewrite can leave if it is cut off. It changes the record first, then the vault. */
+  private halfRewritten(before: StoredFiles, after: StoredFiles): StoredFiles[] {
+    const changesVault = this.options.vaults !== false && before.vault !== after.vault;
+    const states = [{ ...after, vault: before.vault }, before];
+    return states.filter(({ record }) => changesVault || record !== after.record);
+  }
+
+  /** `earlier` is what its files were before they were last rewritten. */
+  private async addUp(indexes: number[]): Promise<{ decision: Decision; earlier: StoredFiles | null }> {
     let decision = newDecision("");
+    let earlier: StoredFiles | null = null;
     for (const index of indexes) {
       const entry = toEntry(await this.options.store.entryAt(index));
       if (typeof entry === "string" || !isDecisionEntry(entry)) {
@@ -108,8 +123,9 @@ export class DecisionCheck {
         this.findings.problems.push({ word: "NOT ALLOWED", entry: index, message });
       }
       decision = typeof after === "string" ? { ...before, last: entry.position } : after;
+      if (decision.stored !== before.stored) earlier = before.stored;
     }
-    return decision;
+    return { decision, earlier };
   }
 
   private expect(row: number, { file, vault }: StoredFiles): void {

@@ -3,6 +3,7 @@ export type ProblemWord =
   | "CHAIN BROKEN"
   | "CUT SHORT"
   | "GREW"
+  | "INTERRUPTED"
   | "MISSING"
   | "NOT ALLOWED"
   | "NOT IN THE LEDGER"

@@ -39,7 +39,11 @@ export async function verifyLedger(options: VerifyOptions): Promise<Report> {
     await decisions.visit(lines);
     options.onProgress?.(chain.size);
   });
-  const ofFiles = await withoutLaterWrites(await decisions.finish(), options, chain.lines.seen);
+  const suspected = await decisions.finish();
+  const ofFiles = await withoutLaterWrites(suspected, options, chain.lines.seen);
+  if (ofFiles.length < suspected.length) {
+    findings.notes.push({ word: "NOT CHECKED", message: "records that were added or changed while this ran" });
+  }
   const ofAnchors = anchors.flatMap((anchor) => anchor.finish(chain));
   const problems = [...absence(chain, ofFiles), ...findings.problems, ...ofFiles, ...ofAnchors];
   return {

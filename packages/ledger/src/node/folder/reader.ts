@@ -68,22 +68,19 @@ export class FolderReader implements StoreReader, StoreFinder {
     const { files } = this.pending();
     const barred = SUBFOLDERS.filter((name) => !isDirectory(`${this.folder}/${name}`)).map((name) => `${name}/`);
     return names.map((name) => {
+      const found = barred.some((prefix) => name.startsWith(prefix)) ? null : readFile(`${this.folder}/${name}`);
+      // A frame only fills a gap. If it could stand in for other content, a forged one would hide an edit.
       const pending = files.size > 0 ? files.get(name) : undefined;
-      if (pending !== undefined) return pending;
-      return barred.some((prefix) => name.startsWith(prefix)) ? null : readFile(`${this.folder}/${name}`);
+      return pending && isLost(found, pending) ? pending : found;
     });
   }
 
   async *names(): AsyncIterable<string[]> {
-    const { files } = this.pending();
-    const present = (name: string): boolean => files.get(name) !== null;
     if (!existsSync(this.folder)) return;
     for (const prefix of ["", ...SUBFOLDERS.map((name) => `${name}/`)]) {
       if (prefix !== "" && !isDirectory(`${this.folder}/${prefix.slice(0, -1)}`)) continue;
       try {
-        for (const names of listNames(`${this.folder}/${prefix}`, prefix)) {
-          yield files.size > 0 ? names.filter(present) : names;
-        }
+        yield* listNames(`${this.folder}/${prefix}`, prefix);
       } catch (error) {
         // Vaults are for their owner alone. Whoever asks to read one is told so.
         if (prefix === "" || codeOf(error) !== "EACCES") throw error;
