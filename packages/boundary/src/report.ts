@@ -15,6 +15,8 @@ export type BoundaryCode =
   | "impure-check"
   | "bad-type"
   | "bad-code"
+  | "bad-signoff"
+  | "bad-settle"
   | "bad-import";
 
 export type Report = (code: BoundaryCode, span: Span, message: string, hint: string) => void;

@@ -1,4 +1,4 @@
-import type { Agent, Call, Check, Read, Return, Rule } from "@shio/parser";
+import type { Agent, Call, Check, Read, Return, Rule, Statement } from "@shio/parser";
 import type { CheckedProgram } from "../program/check.ts";
 import type { Unit } from "../program/unit.ts";
 import type { ReadingField } from "./fields.ts";
@@ -75,8 +75,8 @@ function traceProgram(world: World, { units }: CheckedProgram): HostCall[] {
   return units.flatMap((unit) => {
     const top = new Tracer(world, unit, new Activation(null, null), false);
     world.modules.set(unit, top.activation);
-    top.block(unit.module.body.filter(({ kind }) => kind !== "Main"));
-    top.block(unit.module.body.filter(({ kind }) => kind === "Main"));
+    const runsLater = ({ kind }: Statement): boolean => kind === "Main" || kind === "Settle";
+    top.block(unit.module.body.toSorted((a, b) => Number(runsLater(a)) - Number(runsLater(b))));
     const traced = new Set<object>();
     for (let agent = world.agents.shift(); agent; agent = world.agents.shift()) {
       top.guards = CLEAN;

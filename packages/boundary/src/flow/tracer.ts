@@ -14,6 +14,7 @@ import type {
   Read,
   Return,
   Rule,
+  Settle,
   Statement,
   While,
 } from "@shio/parser";
@@ -177,6 +178,8 @@ export class Tracer {
       case "Try":
       case "Main":
         return this.block(node.kind === "Main" ? node.body : blocksOf(node));
+      case "Settle":
+        return this.settle(node);
       case "Read":
         return this.read(node);
       case "Check":
@@ -257,6 +260,16 @@ export class Tracer {
     this.inCheck = false;
     this.effects = outer;
     this.world.checks.set(node, facts);
+  }
+
+  /** A block acts on what its agent decided, as a rule would have. */
+  private settle(node: Settle): void {
+    const decided = marksOf(evaluate(this, node.agent), "closure").map(
+      (agent) => this.invoke(agent, []).effects.returned,
+    );
+    const outcome = this.unit.names.scopes.get(node)?.variables.get("outcome");
+    if (outcome) this.activation.add(outcome, new Set([...join(...decided)].filter(({ kind }) => kind !== "handed")));
+    this.guardedBy(join(...decided), () => this.block(node.body));
   }
 
   private decide(node: Rule): void {

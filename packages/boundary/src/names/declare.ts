@@ -121,6 +121,8 @@ function ownExpressions(statement: Statement): Node[] {
     case "Check":
     case "When":
     case "Rule":
+    case "Signoff":
+    case "Settle":
     case "Main":
       return [];
     case "Def":

@@ -14,6 +14,8 @@ import type {
   Module,
   Name,
   Nonlocal,
+  Settle,
+  Signoff,
   Statement,
   Try,
   TypeExpression,
@@ -21,11 +23,12 @@ import type {
 import type { Report } from "../report.ts";
 import { childrenOf, type Node, targetNames } from "../tree/walk.ts";
 import { counterOf, Declarer } from "./declare.ts";
+import { fieldsNamedIn, writtenKeys } from "./fields.ts";
 import { type Names, Scope, type ScopeKind, type Variable } from "./scope.ts";
 import { reportUnknown } from "./unknown.ts";
 
 export function resolveNames(module: Module, globals: ReadonlySet<string>, report: Report): Names {
-  return new Resolver(globals, report).module(module);
+  return new Resolver(module, globals, report).resolve();
 }
 
 class Resolver {
@@ -36,16 +39,20 @@ class Resolver {
   private readonly assigned = new Set<Variable>();
   private readonly assignedInOrder: Variable[] = [];
 
+  private keys: Set<string> | undefined;
+
   constructor(
+    private readonly module: Module,
     private readonly globals: ReadonlySet<string>,
     private readonly report: Report,
   ) {
     this.declarer = new Declarer(report);
   }
 
-  module(module: Module): Names {
-    this.declarer.body(this.scope, [], module.body);
-    this.all(module.body);
+  resolve(): Names {
+    const { body } = this.module;
+    this.declarer.body(this.scope, [], body);
+    this.all(body);
     return this.names;
   }
 
@@ -101,6 +108,10 @@ class Resolver {
       case "Main":
         this.block(node, node.kind === "Rule" ? "rule" : "main", node.body);
         return node.kind === "Rule" ? this.bind(node.name) : undefined;
+      case "Signoff":
+        return;
+      case "Settle":
+        return this.settle(node);
       case "Type":
       case "Read":
       case "Model":
@@ -186,7 +197,27 @@ class Resolver {
       this.declarer.body(this.scope, node.parameters, node.kind === "Lambda" ? [] : node.body);
       if (node.kind === "Lambda") this.declarer.walruses(this.scope, node.body);
       for (const parameter of node.parameters) this.record(parameter.name, true);
+      for (const statement of node.kind === "Agent" ? node.body : [])
+        if (statement.kind === "Signoff") this.signoff(statement);
       this.all(node.kind === "Lambda" ? [node.body] : node.body);
+    });
+  }
+
+  /** It is judged whenever its agent returns, so it is resolved before any of the body has assigned anything. */
+  private signoff(node: Signoff): void {
+    this.keys ??= writtenKeys(this.module);
+    const scope = this.open(node, "function");
+    for (const name of fieldsNamedIn(node, this.scope, this.keys, this.globals))
+      this.declarer.name(scope, name, "plain", node);
+    this.claim(scope, [node.condition]);
+  }
+
+  private settle(node: Settle): void {
+    this.use(node.agent);
+    this.within(this.open(node, "main"), () => {
+      for (const id of ["outcome", "decision_id"]) this.declarer.name(this.scope, { ...node.agent, id }, "plain", node);
+      this.declarer.body(this.scope, [], node.body);
+      this.all(node.body);
     });
   }
 

@@ -146,9 +146,11 @@ class Builder {
       case "Check":
       case "When":
       case "Rule":
+      case "Signoff":
+      case "Settle":
       case "Main": {
         const scope = this.unit.names.scopes.get(node);
-        this.inside(scope, node.kind !== "Main", () => this.statements(childrenOf(node)));
+        this.inside(scope, ["Check", "When", "Rule"].includes(node.kind), () => this.statements(childrenOf(node)));
         return node.kind === "Rule" && scope ? this.assign(node.name, this.graph.cell(scope)) : new Cell();
       }
       default:

@@ -8,14 +8,14 @@ import { blocksOf, type Node, walk } from "../tree/walk.ts";
 
 interface Place {
   /** The innermost block that is a function. */
-  owner: "module" | "Def" | "Agent" | "Rule" | "Main";
+  owner: "module" | "Def" | "Agent" | "Rule" | "Settle" | "Main";
   /** Whether a compound statement lies between here and the owner. */
   nested: boolean;
   inLoop: boolean;
 }
 
-const TOP_LEVEL = new Set(["Regulated", "Type", "Codes", "Main"]);
-const IN_AGENT = new Set(["Read", "Check", "When", "Rule"]);
+const TOP_LEVEL = new Set(["Regulated", "Type", "Codes", "Settle", "Main"]);
+const IN_AGENT = new Set(["Read", "Check", "When", "Rule", "Signoff"]);
 const UNSUPPORTED = new Map([
   ["Signoff", "signoff"],
   ["Settle", "settle"],
@@ -55,6 +55,7 @@ function checkStatement(statement: Statement, place: Place, report: Report): voi
     statement.kind === "Def" ||
     statement.kind === "Agent" ||
     statement.kind === "Rule" ||
+    statement.kind === "Settle" ||
     statement.kind === "Main"
   ) {
     for (const child of statement.body)
@@ -75,6 +76,12 @@ function faultOf({ kind }: Statement, { owner, nested, inLoop }: Place): [messag
     const hint =
       owner === "Rule" ? "Put it before the rule." : "Move it into an agent, or make this function an agent.";
     return [`${word} belongs directly in an agent`, hint];
+  }
+  if (kind === "Signoff" && nested) {
+    return [
+      "a signoff applies to all that its agent returns, so it cannot be inside a block",
+      "Move it out, and give it a 'when'.",
+    ];
   }
   if (kind === "Agent" && owner !== "module" && owner !== "Agent") {
     return ["an agent belongs at the top level or in another agent", "Move it there, and pass it what it needs."];

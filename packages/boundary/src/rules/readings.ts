@@ -10,6 +10,8 @@ const WHERE =
   "A reading can only be looked at in a check, a when, a rule, or a later read's 'seeing' clause; " +
   "write a check or a rule that decides from it.";
 
+const IN_SIGNOFF = "A sign-off is judged on what was decided: have the rule return the value, and name that field.";
+
 export function checkReadings(unit: Unit, report: Report): void {
   const seen = new Set<Name>();
   for (const statement of unit.module.body) {
@@ -19,7 +21,11 @@ export function checkReadings(unit: Unit, report: Report): void {
       if (node.kind !== "Name" || seen.has(node)) return;
       const reference = unit.names.references.get(node);
       if (reference?.variable.role !== "reading" || reference.binds || reference.scope.seesReadings) return;
-      report("reading-in-plain-code", node, `'${node.id}' is a model reading and cannot be used in plain code`, WHERE);
+      const [where, hint] =
+        reference.scope.nearest("function")?.node?.kind === "Signoff"
+          ? ["a signoff", IN_SIGNOFF]
+          : ["plain code", WHERE];
+      report("reading-in-plain-code", node, `'${node.id}' is a model reading and cannot be used in ${where}`, hint);
     });
   }
 }

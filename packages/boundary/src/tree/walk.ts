@@ -127,6 +127,10 @@ function partsOf(node: Node): (Node | null)[] {
       return [...node.after, node.key, node.condition, node.detail];
     case "Rule":
       return [node.key, ...node.body];
+    case "Signoff":
+      return [node.condition];
+    case "Settle":
+      return [node.agent, ...node.body];
     case "Main":
       return node.body;
     default:

@@ -8,6 +8,7 @@ import { optional, test, value } from "./expressions.ts";
 import { placed, signatureOf, tracked } from "./functions.ts";
 import { forEach, iterationOf, withOtherwise } from "./loops.ts";
 import { checkNames, load, loadSealed } from "./names.ts";
+import { signoff } from "./oversight.ts";
 import { at, block } from "./statements.ts";
 import { assign } from "./targets.ts";
 import { slot, typeOf } from "./types.ts";
@@ -16,12 +17,16 @@ export function agent(cx: Context, node: Agent): string {
   const scope = cx.scopeOf(node);
   const names = node.parameters.map(({ name }) => identifier(name.id));
   const parameters = node.parameters.map((parameter) => `${slot(cx, parameter)},`);
-  const body = cx.declaring(scope, names, () => tracked(cx, lines(block(cx, node.body), "return null;")));
+  const body = cx.declaring(scope, names, () => {
+    const signoffs = node.body.flatMap((statement) => (statement.kind === "Signoff" ? signoff(cx, statement) : []));
+    return tracked(cx, lines(...signoffs, block(cx, node.body), "return null;"));
+  });
   return lines(
     `new ${cx.helper("Agent")}({`,
     `name: ${literal(node.name.id)},`,
     `signature: ${signatureOf(node.parameters)},`,
     `checks: ${literal(checkNames(scope.variables.values()))},`,
+    node.body.some(({ kind }) => kind === "Signoff") && "signsOff: true,",
     "parameters: [",
     ...parameters,
     "],",

@@ -6,6 +6,7 @@ import { optional, test, value } from "./expressions.ts";
 import { def, placed, tracked } from "./functions.ts";
 import { forLoop, whileLoop } from "./loops.ts";
 import { store } from "./names.ts";
+import { settle } from "./oversight.ts";
 import { assign, augment, remove } from "./targets.ts";
 import { declaration } from "./types.ts";
 
@@ -71,6 +72,8 @@ function statement(cx: Context, node: Statement): string {
       return check(cx, node);
     case "Rule":
       return rule(cx, node);
+    case "Settle":
+      return settle(cx, node);
     case "Main": {
       const body = cx.declaring(cx.scopeOf(node), [], () => tracked(cx, lines(block(cx, node.body), "return null;")));
       return `$main = function* () {\n${body}\n};`;
