@@ -314,6 +314,22 @@ test("after erasure no file holds the data, its salts or its HMAC, though anothe
   expect(await collect(readRecords([record.body.id], { folder }))).toMatchObject([{ erased: true, body: record.body }]);
 });
 
+test("on disk, an edit to any file is caught, and large or CRLF files are not mistaken for one", async () => {
+  const folder = temporaryFolder();
+  const recorder = recorderIn(folder);
+  await recorder.record(sampleRecord(MEERA, undefined, "x".repeat(100_000)));
+  await recorder.record(sampleRecord());
+  await recorder.close();
+  const files = [...readFolder(folder)].filter(([name]) => name.endsWith(".json"));
+  expect(files).toHaveLength(4);
+  for (const [file, bytes] of files) {
+    writeFileSync(join(folder, file), `${bytes}`.replace(/\}\n$/, ',"x":1}\n'));
+    expect((await verifyFolder(folder)).problems).toMatchObject([{ word: "TAMPERED", file }]);
+    writeFileSync(join(folder, file), `${bytes}`.replaceAll("\n", "\r\n"));
+    expect((await verifyFolder(folder)).verdict).toBe("VERIFIED");
+  }
+});
+
 test("verify follows no link out of the folder", async () => {
   const [folder, outside] = [temporaryFolder(), temporaryFolder()];
   const { file } = await recorderIn(folder).record(sampleRecord());
@@ -329,12 +345,12 @@ test("verify is not troubled by a writer that works while it reads", async () =>
   const [ledger, first] = [ledgerIn(folder), sampleRecord()];
   await ledger.record(first);
   const reader = new FolderReader(folder);
-  const read = reader.read.bind(reader);
-  reader.read = async (names) => {
-    reader.read = read;
+  const peek = reader.peek.bind(reader);
+  reader.peek = async (names, use) => {
+    reader.peek = peek;
     await ledger.record(sampleRecord());
     await eraseDecision(ledger, await ledger.decision(first.body.id), STAFF);
-    return read(names);
+    return peek(names, use);
   };
   expect(await verifyFolder(folder, { store: reader })).toMatchObject({ verdict: "VERIFIED", decisions: 1 });
 });

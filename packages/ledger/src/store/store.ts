@@ -28,6 +28,8 @@ export interface StoreReader {
   entryAt(index: number): Promise<string>;
   /** Null where there is no such file. */
   read(names: string[]): Promise<(Uint8Array | null)[]>;
+  /** A cheaper `read`: `use` may not keep the bytes, and may be given null for a file that `read` would find. */
+  peek?<T>(names: string[], use: (bytes: Uint8Array | null) => T): Promise<T[]>;
   /** Streams the names of the files beside the chain. */
   names(): AsyncIterable<string[]>;
   /** Whether the last stream met a write that was cut off. */

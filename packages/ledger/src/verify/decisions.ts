@@ -46,8 +46,8 @@ export class DecisionCheck {
       rows.push(row);
       files.push(stored);
     }
-    (await this.files.check(files)).forEach((problems, at) => {
-      if (problems.length > 0) this.marked.set(rows[at] ?? 0, 1);
+    (await this.files.screen(files)).forEach((inOrder, at) => {
+      if (!inOrder) this.marked.set(rows[at] ?? 0, 1);
     });
   }
 

@@ -29,15 +29,22 @@ export class FileCheck {
     this.vaults = new Vaults(options.crypto, options.vaultKey);
   }
 
+  /** True for each decision whose files are plainly in order. Any other needs `check`. */
+  async screen(decisions: StoredFiles[]): Promise<boolean[]> {
+    const { store, crypto, everySignature } = this.options;
+    if (everySignature || !store.peek) return (await this.check(decisions)).map((problems) => problems.length === 0);
+    const hashes = await store.peek(this.namesOf(decisions), (bytes) => bytes && crypto.sha256(bytes));
+    let next = 0;
+    return decisions.map((stored) => {
+      const record = hashes[next++];
+      return (!this.checksVault(stored) || hashes[next++] === stored.vault) && record === stored.record;
+    });
+  }
+
   /** The problems of each decision's files. `rewritten` also confirms that the body is still the one first signed. */
   async check(decisions: StoredFiles[], rewritten = false): Promise<Problem[][]> {
     const { store, everySignature } = this.options;
-    const names: string[] = [];
-    for (const stored of decisions) {
-      names.push(stored.file);
-      if (this.checksVault(stored)) names.push(vaultName(stored.file));
-    }
-    const contents = await store.read(names);
+    const contents = await store.read(this.namesOf(decisions));
     let next = 0;
     return decisions.map((stored) => {
       const record = contents[next++] ?? null;
@@ -55,6 +62,15 @@ export class FileCheck {
       if (!bytes) return [{ word: "MISSING", file, message: "the kept source was deleted" }];
       return this.isSource(bytes, sha256) ? [] : [{ word: "TAMPERED", file, message: "the kept source was edited" }];
     });
+  }
+
+  private namesOf(decisions: StoredFiles[]): string[] {
+    const names: string[] = [];
+    for (const stored of decisions) {
+      names.push(stored.file);
+      if (this.checksVault(stored)) names.push(vaultName(stored.file));
+    }
+    return names;
   }
 
   private checksVault({ vault }: StoredFiles): boolean {

@@ -23,10 +23,9 @@ export const WORK = ".ledger";
 export const OWNER_ONLY = 0o600;
 
 const ABSENT = new Set(["ENOENT", "ENOTDIR", "ELOOP", "EISDIR", "ENXIO", "EAGAIN", "ESPIPE"]);
-const SLAB_BYTES = 1 << 20;
 const NAMES_AT_ONCE = 1024;
 
-let slab = Buffer.alloc(0);
+const shared = Buffer.allocUnsafeSlow(1 << 16);
 
 export function codeOf(error: unknown): string {
   return error instanceof Error && "code" in error ? String(error.code) : "";
@@ -60,17 +59,19 @@ export function withFile<T>(path: string, use: (fd: number) => T): T | null {
 }
 
 export function readFile(path: string): Buffer | null {
-  return withFile(path, readWhole);
+  const bytes = peekFile(path);
+  return bytes?.buffer === shared.buffer ? Buffer.from(bytes) : bytes;
 }
 
-/** Most files are small, so they are read straight into a shared slab without asking for their size. */
-function readWhole(fd: number): Buffer {
-  if (slab.length < SLAB_BYTES / 16) slab = Buffer.allocUnsafeSlow(SLAB_BYTES);
-  const length = readSync(fd, slab, 0, slab.length, 0);
-  if (length === slab.length) return readRange(fd, 0, fstatSync(fd).size);
-  const bytes = slab.subarray(0, length);
-  slab = slab.subarray(length);
-  return bytes;
+/** As `readFile`, but the bytes last only until the next read. */
+export function peekFile(path: string): Buffer | null {
+  return withFile(path, peekWhole);
+}
+
+/** Most files are small, so they are read into one shared buffer without asking for their size. */
+function peekWhole(fd: number): Buffer {
+  const length = readSync(fd, shared, 0, shared.length, 0);
+  return length < shared.length ? shared.subarray(0, length) : readRange(fd, 0, fstatSync(fd).size);
 }
 
 /** Shorter than asked for only at the end of the file. */

@@ -4,7 +4,7 @@ import { LEDGER_FILE } from "../../record/names.ts";
 import { decisionOf } from "../../store/lines.ts";
 import type { StoreFinder, StoreReader } from "../../store/store.ts";
 import { Column } from "../../verify/column.ts";
-import { CAUTIOUS, codeOf, isDirectory, listNames, readFile, SUBFOLDERS, WORK, withFile } from "./files.ts";
+import { CAUTIOUS, codeOf, isDirectory, listNames, peekFile, readFile, SUBFOLDERS, WORK, withFile } from "./files.ts";
 import { type Frame, isLost, readFrames, unapplied } from "./frames.ts";
 import { IdIndex } from "./id-index.ts";
 import { type Lines, lineAt, splitLines, streamLines } from "./lines.ts";
@@ -66,13 +66,18 @@ export class FolderReader implements StoreReader, StoreFinder {
 
   async read(names: string[]): Promise<(Uint8Array | null)[]> {
     const { files } = this.pending();
-    const barred = SUBFOLDERS.filter((name) => !isDirectory(`${this.folder}/${name}`)).map((name) => `${name}/`);
+    const isBarred = this.barredNames();
     return names.map((name) => {
-      const found = barred.some((prefix) => name.startsWith(prefix)) ? null : readFile(`${this.folder}/${name}`);
+      const found = isBarred(name) ? null : readFile(`${this.folder}/${name}`);
       // A frame only fills a gap. If it could stand in for other content, a forged one would hide an edit.
       const pending = files.size > 0 ? files.get(name) : undefined;
       return pending && isLost(found, pending) ? pending : found;
     });
+  }
+
+  async peek<T>(names: string[], use: (bytes: Uint8Array | null) => T): Promise<T[]> {
+    const isBarred = this.barredNames();
+    return names.map((name) => use(isBarred(name) ? null : peekFile(`${this.folder}/${name}`)));
   }
 
   async *names(): AsyncIterable<string[]> {
@@ -105,6 +110,12 @@ export class FolderReader implements StoreReader, StoreFinder {
   /** For a writer, which has put everything in its place. */
   protected clearPending(): void {
     if (this.knownPending?.offset !== Number.POSITIVE_INFINITY) this.knownPending = toPending([]);
+  }
+
+  /** Tests for names within a subfolder that is absent, or is only a link. */
+  private barredNames(): (name: string) => boolean {
+    const barred = SUBFOLDERS.filter((name) => !isDirectory(`${this.folder}/${name}`)).map((name) => `${name}/`);
+    return (name) => barred.some((prefix) => name.startsWith(prefix));
   }
 
   private search(prefix: string, limit: number): Map<string, string[]> {
