@@ -15,6 +15,8 @@ export type BoundaryCode =
   | "impure-check"
   | "bad-type"
   | "bad-code"
+  | "unclassified"
+  | "bad-table"
   | "bad-signoff"
   | "bad-settle"
   | "bad-import";

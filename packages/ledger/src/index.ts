@@ -13,7 +13,7 @@ export { type Anchor, anchorLedger } from "./proofs/anchor.ts";
 export { isProof, type ProofReport, proveDecision, verifyProof } from "./proofs/proof.ts";
 export { isConsistent, isIncluded, proveConsistency, proveInclusion, type TreeHead, treeRoot } from "./proofs/tree.ts";
 export type * from "./record/body.ts";
-export { commitment, hashedValue, type Openings, openBody } from "./record/commitment.ts";
+export { commitment, escapeStep, hashedValue, type Openings, openBody } from "./record/commitment.ts";
 export { type Integrity, parseRecord, type RecordFile } from "./record/file.ts";
 export type * from "./recorder.ts";
 export { MemoryStore } from "./store/memory.ts";

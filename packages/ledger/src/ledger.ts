@@ -33,6 +33,7 @@ export class Ledger implements Recorder {
   /** By hash: the text of each source that is not yet known to be stored. */
   private readonly sources = new Map<string, string>();
   private readonly keptSources = new Set<string>();
+  private usedHashKey: Uint8Array | undefined;
 
   constructor(private readonly options: LedgerOptions) {
     this.store = options.store;
@@ -50,8 +51,14 @@ export class Ledger implements Recorder {
   }
 
   /** Rejects if the ledger has pinned another hash key. Otherwise the next entry pins this one. */
-  useHashKey(key: Uint8Array): Promise<void> {
-    return this.writer.useHashKey(fingerprint(this.crypto, key));
+  async useHashKey(key: Uint8Array): Promise<void> {
+    await this.writer.useHashKey(fingerprint(this.crypto, key));
+    this.usedHashKey = key;
+  }
+
+  async hashKey(): Promise<Uint8Array> {
+    if (this.usedHashKey) return this.usedHashKey;
+    throw new LedgerError("no_key", "a hashed value needs the hash key, and there is none", "Call useHashKey first.");
   }
 
   async keepSource(sha256: string, text: string): Promise<void> {

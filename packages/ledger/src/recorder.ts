@@ -11,6 +11,8 @@ export interface Recorder {
   intend(decision: { id: string; agent: string }, action: string): Promise<void>;
   /** Resolves once the record is stored: for a ledger, signed and durable. */
   record(record: SealedRecord): Promise<Stored>;
+  /** The key for `hashed` values. Rejects when there is none, or when the ledger has pinned another. */
+  hashKey?(): Promise<Uint8Array>;
 }
 
 export interface Stored {

@@ -2,6 +2,7 @@ export { type AiSdkModel, type AiSdkOptions, fromAiSdk, isAiSdkModel } from "./b
 export { type AnthropicOptions, anthropic } from "./backends/anthropic.ts";
 export { type OllamaOptions, ollama } from "./backends/ollama.ts";
 export { type OpenaiOptions, openaiCompat } from "./backends/openai.ts";
+export { withoutQuote } from "./call/rejection.ts";
 export type * from "./model.ts";
 export { type CommonOptions, ModelError } from "./options.ts";
 export { buildPrompt, type PromptParts } from "./text/prompt.ts";

@@ -5,6 +5,8 @@ export { type Position, SourceFile, type Span } from "./diagnostics/source.ts";
 export { suggest } from "./diagnostics/suggest.ts";
 export { LIMITS } from "./limits.ts";
 export { parseModule } from "./parse.ts";
+export { parsePolicyLines } from "./policy/parse.ts";
+export type * from "./policy/syntax.ts";
 export type * from "./syntax/expressions.ts";
 export type * from "./syntax/forms.ts";
 export type * from "./syntax/statements.ts";

@@ -1,5 +1,6 @@
 import type { Cryptography, RandomHex, Recorder } from "@shio/ledger";
 import type { Network } from "@shio/models";
+import type { Policies } from "@shio/policy";
 
 /** All that a program takes from the machine that it runs on. */
 export interface Platform {
@@ -32,6 +33,8 @@ export interface Settings {
   recorder: Recorder | null;
   actor: string | null;
   jurisdiction: string | null;
+  /** Without them, every class goes to the vault and there are no tables. */
+  policies: Policies | null;
   /** Keeps free text in a vault even for a plain trace. */
   vault: boolean;
   signal: AbortSignal | undefined;

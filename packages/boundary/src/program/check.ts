@@ -1,11 +1,13 @@
 import { type Diagnostic, type Import, type ImportFrom, parseModule, type SourceFile } from "@shio/parser";
 import { resolveNames } from "../names/resolve.ts";
 import type { Report } from "../report.ts";
+import { checkClasses } from "../rules/classes.ts";
 import { checkCodes } from "../rules/codes.ts";
 import { checkPlacement } from "../rules/placement.ts";
 import { checkPurity } from "../rules/purity.ts";
 import { checkReadings } from "../rules/readings.ts";
 import { checkResults } from "../rules/results.ts";
+import { checkTables } from "../rules/tables.ts";
 import { checkTypes } from "../rules/types.ts";
 import { walk } from "../tree/walk.ts";
 import { checkImportedNames, findImport, type Surroundings } from "./imports.ts";
@@ -35,6 +37,8 @@ export function checkProgram(file: SourceFile, around: Surroundings): CheckedPro
     checkPurity(unit, report);
     checkTypes(unit, report);
     checkCodes(unit, units, regulated, report);
+    checkClasses(unit, regulated, report);
+    checkTables(unit, regulated, report);
   }
   return { units, entry, regulated, diagnostics: inReadingOrder(gatherer.diagnostics) };
 }

@@ -1,7 +1,7 @@
 // Shio's own statements. A check or a rule is written out in place, between calls that tell the agent's frame where it
 // begins and ends, so the same code serves whether or not it waits for the host.
 
-import { codeTexts, type Scope, targetNames, toPath, walk } from "@shio/boundary";
+import { classesOf, codeTexts, type Scope, targetNames, toPath, walk } from "@shio/boundary";
 import type { Agent, Check, Expression, For, Name, Read, Rule } from "@shio/parser";
 import { type Context, identifier, known, lines, literal, variablesOf } from "./context.ts";
 import { optional, test, value } from "./expressions.ts";
@@ -27,6 +27,7 @@ export function agent(cx: Context, node: Agent): string {
     `signature: ${signatureOf(node.parameters)},`,
     `checks: ${literal(checkNames(scope.variables.values()))},`,
     node.body.some(({ kind }) => kind === "Signoff") && "signsOff: true,",
+    `classes: ${JSON.stringify(classesOf(cx.unit, node))},`,
     "parameters: [",
     ...parameters,
     "],",

@@ -10,7 +10,6 @@ import { type KeySettings, loadVaultKey, openFolder } from "./open.ts";
 import { TraceFolder } from "./traces.ts";
 
 export interface FolderRecorder extends Recorder {
-  /** The key for `hashed` values. Rejects when there is none, or when the ledger has pinned another. */
   hashKey(): Promise<Uint8Array>;
   /** Tidies the folder. Nothing is lost if the process ends without it. */
   close(): Promise<void>;

@@ -29,7 +29,37 @@ export type Body = {
   reasons: { code: string; text: string | null }[];
   /** Checks that failed for want of an answer. They give no reason code. */
   undetermined: string[];
+  /** Absent when the run had no policies. */
+  data_policy?: DataPolicy;
+  /** Absent when the run asked for no table. */
+  tables?: TableStamp[];
 };
+
+export type Handling = "clear" | "vault" | "hashed" | "drop";
+
+/** One version of a policy, a table or a list of approvers. */
+export type VersionStamp = {
+  name: string;
+  version: number;
+  effective: string;
+  /** Null is UTC. */
+  timezone: string | null;
+  /** Empty when it applies everywhere. */
+  applies_to: string[];
+  source: string | null;
+  approved_by: string | null;
+  sha256: string;
+};
+
+/** The versions in force, and what they came to for each class of the run. */
+export type DataPolicy = {
+  jurisdiction: string | null;
+  versions: VersionStamp[];
+  handling: { [dataClass: string]: Handling };
+};
+
+/** `values` are those that the run read. */
+export type TableStamp = VersionStamp & { values: { [key: string]: Json } };
 
 export type ProgramStamp = {
   file: string;
@@ -85,7 +115,14 @@ export type JournalItem = {
 };
 
 /** In place of a value: the SHA-256 commitment to it, and the data classes that it holds (none for plain free text). */
-export type Sealed = { $sealed: string; classes: string[] };
+export type Sealed = {
+  $sealed: string;
+  classes: string[];
+  /** It is one classified value, and not text that may hold some. */
+  whole?: true;
+  /** The classes whose values were taken out of it first. */
+  scrubbed?: string[];
+};
 
 export type Dropped = { $dropped: true; class: string };
 

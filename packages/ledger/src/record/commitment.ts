@@ -40,9 +40,12 @@ export function sealedAt(body: Body, pointer: string): Sealed | undefined {
 export function sealedPointers(value: Json, pointer = ""): string[] {
   if (isSealed(value)) return [pointer];
   if (typeof value !== "object" || value === null) return [];
-  return Object.entries(value).flatMap(([key, member]) =>
-    sealedPointers(member, `${pointer}/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`),
-  );
+  return Object.entries(value).flatMap(([key, member]) => sealedPointers(member, `${pointer}/${escapeStep(key)}`));
+}
+
+/** A key as one step of a JSON Pointer. */
+export function escapeStep(key: string): string {
+  return key.replaceAll("~", "~0").replaceAll("/", "~1");
 }
 
 export function isSealed(value: Json | undefined): value is Sealed {

@@ -1,8 +1,10 @@
 import { userInfo } from "node:os";
 import { resolve } from "node:path";
 import type { Recorder } from "@shio/ledger";
-import { DEFAULT_FOLDER, nodeCryptography, nodeRandomHex, openRecorder } from "@shio/ledger/node";
+import { DEFAULT_FOLDER, type KeySettings, nodeCryptography, nodeRandomHex, openRecorder } from "@shio/ledger/node";
 import { nodeNetwork } from "@shio/models/node";
+import type { Policies } from "@shio/policy";
+import { followPolicies } from "@shio/policy/node";
 import type { Platform, Settings } from "@shio/runtime";
 import { nodeFiles } from "./files.ts";
 
@@ -14,6 +16,8 @@ export interface CallOptions {
   actor?: string | undefined;
   /** By default `SHIO_JURISDICTION`. */
   jurisdiction?: string | undefined;
+  /** A folder of `.policy` files (by default `SHIO_POLICIES`), or policies that are already read. */
+  policies?: string | Policies | undefined;
   /** Keeps free text in a vault even when there is no key and nothing classified. */
   vault?: boolean | undefined;
   signal?: AbortSignal | undefined;
@@ -24,6 +28,8 @@ export interface LoadOptions extends CallOptions {
   signingKey?: string | undefined;
   /** As `SHIO_VAULT_KEY`, which is the default. */
   vaultKey?: string | undefined;
+  /** As `SHIO_HASH_KEY`, which is the default. */
+  hashKey?: string | undefined;
   argv?: readonly string[];
   print?(text: string): void;
   warn?(message: string): void;
@@ -50,13 +56,16 @@ export function settingsFrom(defaults: LoadOptions): (options?: CallOptions) => 
   const keys = {
     signingKey: (defaults.signingKey ?? env.SHIO_SIGNING_KEY) || undefined,
     vaultKey: (defaults.vaultKey ?? env.SHIO_VAULT_KEY) || undefined,
+    hashKey: (defaults.hashKey ?? env.SHIO_HASH_KEY) || undefined,
   };
+  const toPolicies = policyFinder();
   const toRecorder = (store: string | Recorder | null): Recorder | null =>
     typeof store === "string" ? recorderFor(store, keys) : store;
   const base: Settings = {
     recorder: toRecorder(defaults.store === undefined ? DEFAULT_FOLDER : defaults.store),
     actor: defaults.actor || env.SHIO_ACTOR || login(),
     jurisdiction: defaults.jurisdiction || env.SHIO_JURISDICTION || null,
+    policies: toPolicies(defaults.policies ?? (env.SHIO_POLICIES || undefined)),
     vault: defaults.vault ?? false,
     signal: defaults.signal,
   };
@@ -66,13 +75,25 @@ export function settingsFrom(defaults: LoadOptions): (options?: CallOptions) => 
       recorder: options.store === undefined ? base.recorder : toRecorder(options.store),
       actor: options.actor || base.actor,
       jurisdiction: options.jurisdiction || base.jurisdiction,
+      policies: toPolicies(options.policies) ?? base.policies,
       vault: options.vault ?? base.vault,
       signal: options.signal ?? base.signal,
     };
   };
 }
 
-function recorderFor(store: string, keys: { signingKey: string | undefined; vaultKey: string | undefined }): Recorder {
+/** Reads each folder when it is first named. */
+function policyFinder(): (given: string | Policies | undefined) => Policies | null {
+  const followed = new Map<string, Policies>();
+  return (given) => {
+    if (typeof given !== "string") return given ?? null;
+    const policies = followed.get(given) ?? followPolicies(given);
+    followed.set(given, policies);
+    return policies;
+  };
+}
+
+function recorderFor(store: string, keys: KeySettings): Recorder {
   const folder = resolve(store);
   const name = JSON.stringify([folder, keys]);
   const recorder = recorders.get(name) ?? openRecorder(folder, keys);

@@ -65,6 +65,11 @@ function quote(words: string, secrets: readonly string[]): string {
   return line === "" || line.startsWith("<") ? "" : `: "${line}"`;
 }
 
+/** A failure's message without the provider's own words, which may repeat the prompt. */
+export function withoutQuote(message: string): string {
+  return message.replace(/: ".*"| with '.*'/, "");
+}
+
 function retryAfterMs({ header }: Rejection, now: number): number | undefined {
   const after = header("retry-after") ?? "";
   const readings = [

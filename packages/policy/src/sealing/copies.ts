@@ -1,74 +1,116 @@
 import type { Json } from "@shio/ledger";
+import { originsOf, scalarText, spellingsOf, toWords } from "./spelling.ts";
 
 /** Shorter values are everywhere by chance: a branch code "12" must not mark every 12. */
 const SHORTEST_WORD = 4;
+/** A value this long is looked for anywhere, and a shorter one only as whole words. */
 const SHORTEST_FRAGMENT = 6;
 
-const SEPARATORS = /[^\p{L}\p{M}\p{N}]+/gu;
-const SCALAR_MARKERS = ["$int", "$float", "$decimal", "$date", "$datetime"];
+/** One value that is looked for. */
+export interface Known {
+  value: Json;
+  /** Empty for free text. */
+  classes: string[];
+}
 
-/** Finds copies of known values in other text, whatever their separators, letter case or JSON escapes. */
+export interface Found {
+  classes: string[];
+  /** It holds a copy of some free text. */
+  holdsText: boolean;
+  /** It is nothing but one classified value. */
+  isWhole: boolean;
+}
+
+/** Offsets into a text's joined words. */
+type Hit = { from: number; to: number; known: Known };
+
+/** Finds copies of known values in other text, whatever their separators, letter case or escapes. */
 export class Copies {
-  private readonly labels = new Map<string, Set<string>>();
+  /** Whether some value could not be looked for, such as `true`, which any text may put in its own words. */
+  isIncomplete = false;
+  private readonly known = new Map<string, Known>();
   /** The lengths of the long values, by how they begin, so that a search costs the same however many there are. */
   private readonly lengths = new Map<string, Set<number>>();
+  private hasShort = false;
 
   get isEmpty(): boolean {
-    return this.labels.size === 0;
+    return this.known.size === 0;
   }
 
   /** Looks out for each scalar in `value`. A null class is free text, which has none. */
-  add(value: Json, dataClass: string | null): void {
-    for (const text of scalarsIn(value)) {
-      const key = toWords(text).join("");
-      if (key.length < SHORTEST_WORD) continue;
-      const classes = this.labels.get(key) ?? new Set();
-      this.labels.set(key, dataClass === null ? classes : classes.add(dataClass));
-      if (key.length < SHORTEST_FRAGMENT) continue;
-      const start = key.slice(0, SHORTEST_FRAGMENT);
-      this.lengths.set(start, (this.lengths.get(start) ?? new Set<number>()).add(key.length));
+  add(value: Json, dataClass: string | null, shortest = SHORTEST_WORD): void {
+    const text = scalarText(value);
+    if (text !== undefined) {
+      for (const spelling of spellingsOf(text)) this.addKey(toWords(spelling).join(""), value, dataClass, shortest);
+    } else if (typeof value === "boolean") {
+      this.isIncomplete = true;
+    } else if (typeof value === "object" && value !== null) {
+      for (const part of Object.values(value)) this.add(part, dataClass, shortest);
     }
   }
 
-  /** The classes of the values that `text` holds; undefined when it holds none. */
-  find(text: string): string[] | undefined {
+  /** Undefined when `text` holds no known value. */
+  find(text: string): Found | undefined {
     const words = toWords(text);
     const whole = words.join("");
-    const hits = [whole, ...words, ...this.fragmentsOf(whole)].flatMap((key) => this.labels.get(key) ?? []);
-    return hits.length > 0 ? [...new Set(hits.flatMap((classes) => [...classes]))].sort() : undefined;
+    const hits = this.hitsIn(words, whole);
+    if (hits.length === 0) return undefined;
+    const classes = [...new Set(hits.flatMap(({ known }) => known.classes))].sort();
+    const holdsText = hits.some(({ known }) => known.classes.length === 0);
+    return { classes, holdsText, isWhole: (this.known.get(whole)?.classes.length ?? 0) > 0 };
   }
 
-  private *fragmentsOf(whole: string): Iterable<string> {
-    for (let start = 0; start + SHORTEST_FRAGMENT <= whole.length; start++) {
-      for (const length of this.lengths.get(whole.slice(start, start + SHORTEST_FRAGMENT)) ?? []) {
-        const fragment = whole.slice(start, start + length);
-        if (this.labels.has(fragment)) yield fragment;
-      }
+  /** The text with each copy replaced. Where copies overlap, nothing of either is left. */
+  replace(text: string, replacement: (known: Known) => string): string {
+    const words = toWords(text);
+    const hits = this.hitsIn(words, words.join("")).sort((a, b) => a.from - b.from || b.to - a.to);
+    if (hits.length === 0) return text;
+    const { starts, ends } = originsOf(text);
+    let [result, done] = ["", 0];
+    for (const { from, to, known } of hits) {
+      const [start = 0, end = text.length] = [starts[from], ends[to - 1]];
+      if (end <= done) continue;
+      const sign = String(known.value)[0] === "+" && text[start - 1] === "+" ? 1 : 0;
+      result += text.slice(done, Math.max(done, start - sign)) + replacement(known);
+      done = end;
     }
+    return result + text.slice(done);
+  }
+
+  private addKey(key: string, value: Json, dataClass: string | null, shortest: number): void {
+    this.isIncomplete ||= key.length < shortest && value !== "";
+    if (key.length < shortest) return;
+    const known = this.known.get(key) ?? { value, classes: [] };
+    if (dataClass !== null && !known.classes.includes(dataClass)) known.classes.push(dataClass);
+    this.known.set(key, known);
+    this.hasShort ||= key.length < SHORTEST_FRAGMENT;
+    if (key.length < SHORTEST_FRAGMENT) return;
+    const start = key.slice(0, SHORTEST_FRAGMENT);
+    this.lengths.set(start, (this.lengths.get(start) ?? new Set<number>()).add(key.length));
+  }
+
+  private hitsIn(words: readonly string[], whole: string): Hit[] {
+    const hits: Hit[] = [];
+    const test = (from: number, to: number): void => {
+      const known = to <= whole.length && this.known.get(whole.slice(from, to));
+      if (known) hits.push({ from, to, known });
+    };
+    for (let from = 0; from + SHORTEST_FRAGMENT <= whole.length; from++) {
+      const lengths = this.lengths.get(whole.slice(from, from + SHORTEST_FRAGMENT));
+      if (lengths) for (const length of lengths) test(from, from + length);
+    }
+    if (this.hasShort) forShortRuns(words, test);
+    return hits;
   }
 }
 
-/** The text of a string, a number or a date; undefined for anything else. `48`, `48.0` and `48.00` all give "48". */
-export function scalarText(value: Json): string | undefined {
-  if (typeof value === "string" || typeof value === "number") return String(value);
-  if (typeof value !== "object" || value === null || Array.isArray(value)) return undefined;
-  if (Array.isArray(value.$str)) return value.$str.filter((part) => typeof part === "string").join("");
-  const marker = SCALAR_MARKERS.find((name) => typeof value[name] === "string");
-  const text = marker && String(value[marker]);
-  return text && /^-?\d+\.\d+$/.test(text) ? text.replace(/\.?0*$/, "") : text;
-}
-
-function scalarsIn(value: Json): string[] {
-  const text = scalarText(value);
-  if (text !== undefined) return [text];
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(scalarsIn) : [];
-}
-
-function toWords(text: string): string[] {
-  const unescaped = text.includes("\\") ? text.replace(/\\(?:u([0-9a-f]{4})|[nrt])/gi, fromEscape) : text;
-  return unescaped.normalize("NFKC").toLowerCase().split(SEPARATORS);
-}
-
-function fromEscape(_: string, hex: string | undefined): string {
-  return hex === undefined ? " " : String.fromCharCode(Number.parseInt(hex, 16));
+function forShortRuns(words: readonly string[], visit: (from: number, to: number) => void): void {
+  let from = 0;
+  for (const [first, word] of words.entries()) {
+    for (let last = first, to = from + word.length; to - from < SHORTEST_FRAGMENT; ) {
+      visit(from, to);
+      to += words[++last]?.length ?? SHORTEST_FRAGMENT;
+    }
+    from += word.length;
+  }
 }

@@ -1,78 +1,77 @@
 // The one step between a run and anything that is stored. Each free text, each classified value and each copy of one
-// leaves the body for the vault, and a salted commitment takes its place.
+// leaves the body, and a salted commitment takes its place. The keeper decides what becomes of it.
 
-import {
-  type Body,
-  type Cryptography,
-  commitment,
-  type Json,
-  type RandomHex,
-  type ReadItem,
-  type SealedRecord,
-} from "@shio/ledger";
-import { Copies, scalarText } from "./copies.ts";
-
-/** A run's record as it happened, with all its values in place. */
-export interface Draft {
-  body: Body;
-  classified: readonly Classified[];
-  /** Classes that its free text may hold, besides those of the values that are known. */
-  classes: ReadonlySet<string>;
-  /** Without this, a record with nothing classified stays a plain trace. */
-  wantsVault: boolean;
-}
-
-export interface Classified {
-  dataClass: string;
-  value: Json;
-  /** Where it stands in a read's value. Inputs and journal items are sealed whole, so theirs need no place. */
-  place: { read: ReadItem; path: readonly (string | number)[] } | null;
-}
+import { type Body, escapeStep, type Json, type ReadItem, type SealedRecord } from "@shio/ledger";
+import type { Rules } from "../resolution/in-force.ts";
+import { Copies } from "./copies.ts";
+import { classesIn, type Draft, type Places, placesByHolder, union } from "./draft.ts";
+import { Keeper, type Terms, type Tools } from "./keeper.ts";
+import { scalarText } from "./spelling.ts";
 
 export interface Sealing {
   record: SealedRecord;
-  /** Whether some other text, such as a message about this run, holds one of its classified values. */
+  /** Whether the outcome holds a `hashed` or `drop` value, so that the record cannot give it back as it was. */
+  losesOutcome: boolean;
+  /** Whether some other text, such as a message about this run, may hold one of its classified values. */
   holdsClassified(text: string): boolean;
 }
 
-/** The classified places in one value, by the steps that lead to them. */
-interface Places {
-  classes: Set<string>;
-  below: Map<string, Places>;
-}
+const NO_POLICY: Terms = { handlingOf: () => "vault", hashKey: undefined };
 
-export function seal(draft: Draft, tools: { crypto: Cryptography; randomHex: RandomHex }): Sealing {
-  const classes = new Set([...draft.classes, ...draft.classified.map(({ dataClass }) => dataClass)]);
-  if (!draft.wantsVault && classes.size === 0) {
-    return { record: { body: draft.body, clear: {}, hashed: {}, vault: null }, holdsClassified: () => false };
+/** Without `rules`, every class goes to the vault. */
+export function seal(draft: Draft, tools: Tools, rules: Rules | null = null, hashKey?: Uint8Array): Sealing {
+  const classes = [...new Set([...draft.classes, ...draft.classified.map(({ dataClass }) => dataClass)])].sort();
+  const body = rules ? stamped(draft.body, rules, classes) : draft.body;
+  if (!draft.wantsVault && classes.length === 0) {
+    return { record: { body, clear: {}, hashed: {}, vault: null }, losesOutcome: false, holdsClassified: () => false };
   }
-  const copies = new Copies();
-  for (const { value, dataClass } of draft.classified) copies.add(value, dataClass);
-  for (const { detail, skipped } of draft.body.checks) if (!skipped) copies.add(detail, null);
-  const sealer = new Sealer(tools, copies, [...classes].sort());
-  const body = sealer.body(draft.body, placesByRead(draft.classified));
+  const terms: Terms = rules ? { handlingOf: (name) => rules.handlingOf(name), hashKey } : NO_POLICY;
+  const keeper = new Keeper(tools, terms, draft, classes);
+  const copies = copiesOf(draft, keeper);
+  const sealer = new Sealer(keeper, copies, classes, placesByHolder(draft.classified));
+  const outcome = sealer.value(body.outcome, "/outcome");
+  const losesOutcome = keeper.losses > 0;
+  const { clear, hashed, vault } = keeper;
   return {
-    record: { body, clear: {}, hashed: {}, vault: sealer.vault },
-    holdsClassified: (text) => (copies.find(text)?.length ?? 0) > 0,
+    record: { body: sealer.body(body, outcome), clear, hashed, vault },
+    losesOutcome,
+    holdsClassified: (text) =>
+      ["hashed", "drop"].includes(keeper.strictest(classes)) || (copies.find(text)?.classes.length ?? 0) > 0,
   };
 }
 
-class Sealer {
-  readonly vault: NonNullable<SealedRecord["vault"]> = {};
+function stamped(body: Body, rules: Rules, classes: readonly string[]): Body {
+  const handling = Object.fromEntries(classes.map((name) => [name, rules.handlingOf(name)]));
+  return { ...body, data_policy: { jurisdiction: body.jurisdiction, versions: [...rules.stamps], handling } };
+}
 
+function copiesOf({ classified, body }: Draft, keeper: Keeper): Copies {
+  const copies = new Copies();
+  for (const { value, dataClass } of classified) {
+    copies.add(value, dataClass, keeper.handlingOf(dataClass) === "drop" ? 1 : undefined);
+  }
+  for (const { detail, skipped } of body.checks) if (!skipped) copies.add(detail, null);
+  return copies;
+}
+
+class Sealer {
   constructor(
-    private readonly tools: { crypto: Cryptography; randomHex: RandomHex },
+    private readonly keeper: Keeper,
     private readonly copies: Copies,
     /** A model may reword a value past recognition, so free text is labelled with every class of its run. */
     private readonly classes: string[],
+    private readonly places: Map<object, Places>,
   ) {}
 
-  body(body: Body, places: Map<ReadItem, Places>): Body {
-    const inputs = Object.entries(body.inputs).map(([name, input]) => [name, this.text(input, `/inputs/${name}`)]);
+  body(body: Body, outcome: Json): Body {
+    const inputs = Object.entries(body.inputs).map(([name, input]) => [
+      name,
+      this.text(input, `/inputs/${name}`, this.places.get(body.inputs)?.below.get(name)),
+    ]);
     return {
       ...body,
       inputs: Object.fromEntries(inputs),
-      reads: body.reads.map((read, index) => this.read(read, `/reads/${index}`, places.get(read))),
+      reads: body.reads.map((read, index) => this.read(read, `/reads/${index}`)),
       checks: body.checks.map((check, index) => ({
         ...check,
         key: this.value(check.key, `/checks/${index}/key`),
@@ -87,84 +86,96 @@ class Sealer {
       journal: body.journal.map((item, index) => ({
         ...item,
         arguments: this.text(item.arguments, `/journal/${index}/arguments`),
-        result: this.text(item.result, `/journal/${index}/result`),
+        result: this.text(item.result, `/journal/${index}/result`, this.places.get(item)),
         error: this.text(item.error, `/journal/${index}/error`),
       })),
-      outcome: this.value(body.outcome, "/outcome"),
+      outcome,
       error: body.error && { ...body.error, message: this.text(body.error.message, "/error/message") },
     };
   }
 
-  private read(read: ReadItem, at: string, places: Places | undefined): ReadItem {
+  /** Leaves in clear all of a value that is neither classified nor a copy. */
+  value(value: Json, pointer: string, places?: Places): Json {
+    if (value === null || (!places && this.copies.isEmpty)) return value;
+    if (places && (places.classes.length > 0 || !hasParts(value))) return this.classified(value, pointer, places, []);
+    const text = scalarText(value);
+    if (text !== undefined) return this.scalar(value, text, pointer);
+    if (this.hasCopyInKey(value)) return this.keeper.text(value, pointer, this.classes);
+    return mapParts(value, pointer, (part, at, step) => this.value(part, at, places?.below.get(step)));
+  }
+
+  private read(read: ReadItem, at: string): ReadItem {
     return {
       ...read,
       key: this.value(read.key, `${at}/key`),
       sources: read.sources.map((source, index) => this.text(source, `${at}/sources/${index}`)),
       prompt: this.text(read.prompt, `${at}/prompt`),
       raw: this.text(read.raw, `${at}/raw`),
-      value: this.value(read.value, `${at}/value`, places),
+      value: this.value(read.value, `${at}/value`, this.places.get(read)),
       error: this.text(read.error, `${at}/error`),
     };
   }
 
-  private text(value: Json, pointer: string): Json {
-    return value === null ? null : this.commit(value, pointer, this.classes);
+  /** Free text. Its classified parts, if it has any, are sealed apart, so that each follows its own class. */
+  private text(value: Json, pointer: string, places?: Places): Json {
+    if (value === null) return null;
+    if (places && places.classes.length > 0) return this.classified(value, pointer, places, []);
+    if (!places || !hasParts(value)) return this.keeper.text(value, pointer, this.classes);
+    return mapParts(value, pointer, (part, at, step) => this.text(part, at, places.below.get(step)));
   }
 
-  /** Leaves in clear all of a value that is neither classified nor a copy. */
-  private value(value: Json, pointer: string, places?: Places): Json {
-    if (value === null || (!places && this.copies.isEmpty)) return value;
-    if (places && (places.classes.size > 0 || isMarker(value))) return this.commit(value, pointer, classesIn(places));
+  /** Parts that have classes of their own are sealed one by one, and so are the items of a hashed list. */
+  private classified(value: Json, pointer: string, places: Places | undefined, outer: string[]): Json {
+    if (value === null) return null;
+    const classes =
+      outer.length === 0 && places?.classes.length === 1 ? places.classes : union(outer, places?.classes ?? []);
+    const handling = this.keeper.strictest(classes);
+    const isSplit = places?.below.size ? hasParts(value) : handling === "hashed" && Array.isArray(value);
+    if (isSplit && handling !== "drop") {
+      return mapParts(value, pointer, (part, at, step) => this.classified(part, at, places?.below.get(step), classes));
+    }
+    const own = places?.below.size ? union(classes, classesIn(places)) : classes;
+    const found = this.classesOfCopies(value).filter((name) => !own.includes(name));
+    return this.keeper.whole(value, pointer, found.length === 0 ? own : union(own, found));
+  }
+
+  private scalar(value: Json, text: string, pointer: string): Json {
+    const found = this.copies.find(text);
+    if (!found) return value;
+    if (found.isWhole) return this.keeper.whole(value, pointer, found.classes);
+    return found.holdsText
+      ? this.keeper.text(value, pointer, this.classes)
+      : this.keeper.mixed(value, pointer, found.classes);
+  }
+
+  private classesOfCopies(value: Json): string[] {
+    if (this.classes.length === 1) return [];
     const text = scalarText(value);
-    const found = text === undefined ? this.inKeys(value) : this.copies.find(text);
-    if (found) return this.commit(value, pointer, text === undefined || found.length === 0 ? this.classes : found);
-    if (typeof value !== "object" || text !== undefined) return value;
-    const part = (item: Json, step: string): Json =>
-      this.value(item, `${pointer}/${escapeStep(step)}`, places?.below.get(step));
-    if (Array.isArray(value)) return value.map((item, index) => part(item, String(index)));
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, part(item, key)]));
+    if (text !== undefined) return this.copies.find(text)?.classes ?? [];
+    if (typeof value !== "object" || value === null) return [];
+    return [...Object.keys(value), ...Object.values(value)].flatMap((part) => this.classesOfCopies(part));
   }
 
   /** A key cannot be sealed alone, so a copy in one takes the whole dict with it. */
-  private inKeys(value: Json): string[] | undefined {
-    if (typeof value !== "object" || value === null || Array.isArray(value)) return undefined;
-    return Object.keys(value)
-      .map((key) => this.copies.find(key))
-      .find((found) => found !== undefined);
-  }
-
-  private commit(value: Json, pointer: string, classes: string[]): Json {
-    const salt = this.tools.randomHex(16);
-    this.vault[pointer] = { salt, value, classes };
-    return { $sealed: commitment(this.tools.crypto, { salt, value }), classes };
+  private hasCopyInKey(value: Json): boolean {
+    if (typeof value !== "object" || value === null || Array.isArray(value)) return false;
+    return Object.keys(value).some((key) => this.copies.find(key) !== undefined);
   }
 }
 
-function placesByRead(classified: readonly Classified[]): Map<ReadItem, Places> {
-  const byRead = new Map<ReadItem, Places>();
-  for (const { dataClass, place } of classified) {
-    if (!place) continue;
-    const top = placesAt(byRead, place.read);
-    place.path.reduce((places: Places, step) => placesAt(places.below, String(step)), top).classes.add(dataClass);
-  }
-  return byRead;
+/** Whether a path of fields and indexes leads into it. One that the encoding had to mark is taken whole. */
+function hasParts(value: Json): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return Array.isArray(value) || Object.keys(value).every((key) => key[0] !== "$" || key === "$order");
 }
 
-function placesAt<Key>(map: Map<Key, Places>, key: Key): Places {
-  const places = map.get(key) ?? { classes: new Set(), below: new Map() };
-  map.set(key, places);
-  return places;
-}
-
-function classesIn({ classes, below }: Places): string[] {
-  return [...new Set([...classes, ...[...below.values()].flatMap(classesIn)])].sort();
-}
-
-/** A dict that the encoding had to write as pairs, in which a path of fields leads nowhere. */
-function isMarker(value: Json): boolean {
-  return typeof value === "object" && value !== null && "$dict" in value;
-}
-
-function escapeStep(step: string): string {
-  return step.replaceAll("~", "~0").replaceAll("/", "~1");
+function mapParts(value: Json, pointer: string, seal: (part: Json, pointer: string, step: string) => Json): Json {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map((item, index) => seal(item, `${pointer}/${index}`, String(index)));
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [
+      key,
+      key === "$order" ? item : seal(item, `${pointer}/${escapeStep(key)}`, key),
+    ]),
+  );
 }

@@ -14,6 +14,8 @@ export interface AgentDefinition {
   signature: string;
   checks: readonly string[];
   parameters: readonly Slot[];
+  /** The data classes that a run can meet, and those of them that a model may be asked for. */
+  classes: { all: readonly string[]; read: readonly string[] };
   body(frame: Frame, ...inputs: Value[]): Steps;
 }
 
@@ -53,7 +55,7 @@ export class Agent extends ShioObject {
   /** A top-level call. Inputs that do not fit are refused before any run begins. */
   decide(strand: Strand, given: Given): Steps<{ outcome: Value; run: Run }> {
     const inputs = this.toInputs(given);
-    return decide(strand, this.definition.name, () => this.perform(strand, this.definition.name, inputs));
+    return decide(strand, this.definition, () => this.perform(strand, this.definition.name, inputs));
   }
 
   private *call(given: Given): Steps {
@@ -93,7 +95,7 @@ export class Agent extends ShioObject {
     for (const [index, parameter] of this.definition.parameters.entries()) {
       const input = inputs[index] ?? null;
       if (log) log.inputs[parameter.name] = encode(input, true);
-      noteClassified(strand, parameter, input, null);
+      noteClassified(strand, parameter, input, log?.inputs ?? null, [parameter.name]);
     }
   }
 }

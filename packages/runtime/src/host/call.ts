@@ -33,7 +33,7 @@ export function* callHost(
   if (!callee.onlyLooks) yield* permitAction(strand, callee.name);
   const item = strand.journal(callee.onlyLooks ? "lookup" : "action", callee.name, new List(given));
   try {
-    const result = toAnswer(strand, callee, adopt(yield* perform(strand, callee, hostArguments)));
+    const result = toAnswer(strand, callee, adopt(yield* perform(strand, callee, hostArguments)), item);
     if (item) item.result = encode(result, true);
     return result;
   } catch (thrown) {
@@ -82,11 +82,11 @@ function apply({ target, self }: HostFunction, args: unknown[]): unknown {
 }
 
 /** None means "not found". An answer of the wrong type is the host's fault, like a throw. */
-function toAnswer(strand: Strand, { answer, name }: HostFunction, result: Value): Value {
+function toAnswer(strand: Strand, { answer, name }: HostFunction, result: Value, item: object | undefined): Value {
   if (!answer || result === null) return result;
   try {
     const typed = conform(answer, result, `the answer of ${name}`);
-    noteClassified(strand, { type: answer, dataClass: null }, typed, null);
+    noteClassified(strand, { type: answer, dataClass: null }, typed, item ?? null);
     return typed;
   } catch (thrown) {
     throw thrown instanceof Exception ? exceptions.HostError.create(describe(thrown)) : thrown;

@@ -9,7 +9,7 @@ export class ShioError extends Error {
   override readonly name = "ShioError";
   /** Such as `Undecided`, `RegulatedError` or `KeyError`. */
   readonly type: string;
-  /** What the exception says. One that holds classified data is left in the record's vault. */
+  /** What the exception says. One that may hold classified data is left to the record. */
   readonly detail: string;
   readonly place: { file: string; line: number } | null;
   /** The failed run's record, if a run had begun. */
@@ -20,7 +20,7 @@ export class ShioError extends Error {
     const failure = failures.get(exception);
     const recorded = failure?.run.recorded;
     const detail = failure?.isClassified
-      ? "the message holds classified data, so it is kept in the record's vault"
+      ? "the message may hold classified data; shio show prints what the record keeps of it"
       : exception.str();
     const where = exception.place ? `${exception.place.file}:${exception.place.line}: ` : "";
     const cause = failure?.isClassified ? undefined : hostCauses.get(exception);

@@ -16,11 +16,13 @@ import { TypeValue } from "../types/type.ts";
 import { fileNames } from "./files.ts";
 import { modelNames } from "./models.ts";
 import { parallel } from "./parallel.ts";
+import { inForce } from "./tables.ts";
 
 /** The names that Shio adds to Python's built-ins. */
 const OWN: Record<string, Value> = {
   ...fileNames,
   ...modelNames,
+  in_force: inForce,
   lookup: new Fn("lookup", "fn, type?, /", toLookup),
   parallel: new Fn(
     "parallel",

@@ -1,5 +1,5 @@
 import type { ReadItem } from "@shio/ledger";
-import { buildPrompt, type JsonSchema, type ModelReply } from "@shio/models";
+import { buildPrompt, type JsonSchema, type ModelReply, withoutQuote } from "@shio/models";
 import { copy, encode, fail, List, Tuple, toPlainJson, typeName, type Value } from "@shio/values";
 import type { Strand } from "../execution/strand.ts";
 import { noteClassesOf, noteClassified } from "../records/classes.ts";
@@ -140,7 +140,7 @@ async function complete(
   const parsed = reply.ok ? await parseReply(reply.raw, reply.wrappedIn, type) : reply;
   reading.value = parsed.ok ? parsed.value : null;
   reading.cause = parsed.ok ? null : reply.ok ? "schema" : reply.cause;
-  if (!reply.ok && !(model instanceof Replay)) warnOnce(strand, reply.message);
+  if (!reply.ok && !(model instanceof Replay)) warnOnce(strand, warningOf(strand, reply.message));
   if (!item) return;
   item.model.served = reply.served === null ? null : reply.served.slice(0, 200).replace(/[^ -~]/g, "?");
   item.raw = encode(reply.raw, false);
@@ -152,6 +152,11 @@ async function complete(
   item.latency_ms = latency;
   if (reply.ok && reply.wrappedIn !== undefined) item.wrapped_in = reply.wrappedIn;
   noteClassified(strand, { type, dataClass: null }, reading.value, item);
+}
+
+/** A provider may quote the prompt, and what that holds is not known when no answer came. */
+function warningOf({ run }: Strand, message: string): string {
+  return run?.isClassified || run?.log?.classes.size || run?.log?.classified.length ? withoutQuote(message) : message;
 }
 
 function warnOnce({ session }: Strand, message: string): void {

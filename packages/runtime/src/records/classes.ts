@@ -1,4 +1,3 @@
-import type { ReadItem } from "@shio/ledger";
 import type { Classified } from "@shio/policy";
 import { Dict, encode, List, type Value } from "@shio/values";
 import type { Strand } from "../execution/strand.ts";
@@ -9,13 +8,25 @@ export type { Classified };
 
 type Typed = Pick<Slot, "type" | "dataClass">;
 
-/** Notes each classified part of a value, so that sealing finds it and its copies. `read` is where it stands in a record. */
-export function noteClassified(strand: Strand, typed: Typed, value: Value, read: ReadItem | null): void {
+/** The steps to a part of a value. Null within a dict, whose keys are data too, so that it is sealed whole. */
+type Path = readonly (string | number)[] | null;
+
+/**
+ * Notes each classified part of a value, so that sealing finds it and its copies. `holder` is the part of the record
+ * that it stands in, and `path` the way from there.
+ */
+export function noteClassified(
+  strand: Strand,
+  typed: Typed,
+  value: Value,
+  holder: object | null,
+  path: Path = [],
+): void {
   const notes = strand.run ? strand.run.log?.classified : strand.isLoading ? strand.session.classified : undefined;
   if (!notes) return;
-  visit(typed, value, [], (dataClass, found, path) => {
+  visit(typed, value, path, (dataClass, found, steps) => {
     const text = found instanceof Source ? found.text : found;
-    notes.push({ dataClass, value: encode(text, false), place: read && { read, path } });
+    notes.push({ dataClass, value: encode(text, false), place: holder && steps && { holder, path: steps } });
   });
 }
 
@@ -37,15 +48,15 @@ function isClass(dataClass: string | null): dataClass is string {
 function visit(
   { type, dataClass }: Typed,
   value: Value,
-  path: readonly (string | number)[],
-  note: (dataClass: string, value: Value, path: readonly (string | number)[]) => void,
+  path: Path,
+  note: (dataClass: string, value: Value, path: Path) => void,
 ): void {
   if (value === null) return;
   if (isClass(dataClass)) note(dataClass, value, path);
   const inner = type.kind === "optional" ? type.inner : type;
   if (inner.kind === "declared" && value instanceof Dict) {
     for (const field of declarationOf(inner).fields)
-      visit(field, value.get(field.name) ?? null, [...path, field.name], note);
+      visit(field, value.get(field.name) ?? null, path && [...path, field.name], note);
   } else if (inner.kind === "list" || inner.kind === "dict") {
     const items =
       value instanceof List
@@ -54,6 +65,6 @@ function visit(
           ? Array.from(value.entries(), (entry) => entry[1])
           : [];
     for (const [index, item] of items.entries())
-      visit({ type: inner.item, dataClass: null }, item, [...path, index], note);
+      visit({ type: inner.item, dataClass: null }, item, path && inner.kind === "list" ? [...path, index] : null, note);
   }
 }

@@ -3,10 +3,12 @@
 import type { Body, Recorder } from "@shio/ledger";
 import { seal } from "@shio/policy";
 import { ambient, type Exception, encode, exceptions, fail, type Steps, type Value, waitFor } from "@shio/values";
+import type { AgentDefinition } from "../agents/agent.ts";
 import { toData } from "../agents/data.ts";
 import { unveiled } from "../agents/veil.ts";
 import { toException } from "../execution/signals.ts";
 import { nextEpoch, type Session, type Strand } from "../execution/strand.ts";
+import { governanceAt } from "./governance.ts";
 import { Log, Run } from "./run.ts";
 
 type Ending = { outcome: Value; error: null } | { outcome: null; error: Exception };
@@ -17,13 +19,21 @@ export const failures = new WeakMap<Exception, { run: Run; isClassified: boolean
 /** The recorders that already hold each program's sources. */
 const prepared = new WeakMap<Session, WeakSet<Recorder>>();
 
-export function* decide(strand: Strand, agent: string, perform: () => Steps): Steps<{ outcome: Value; run: Run }> {
+export function* decide(
+  strand: Strand,
+  agent: AgentDefinition,
+  perform: () => Steps,
+): Steps<{ outcome: Value; run: Run }> {
   const { session, settings } = strand;
   const { recorder } = settings;
   if (session.stamp.regulated) checkRegulated(recorder);
-  if (recorder) yield* waitFor(prepare(session, recorder));
   const { randomHex, network } = session.platform;
-  const run = new Run(agent, recorder && new Log(randomHex(16), network.now()));
+  const time = recorder || settings.policies ? network.now() : 0;
+  const governance = governanceAt(time, settings);
+  const { all, read } = agent.classes;
+  if (recorder && governance) yield* waitFor(governance.prepare(recorder, all));
+  if (recorder) yield* waitFor(prepare(session, recorder));
+  const run = new Run(agent.name, recorder && new Log(randomHex(16), time, read), governance, all.length > 0);
   const { outcome, error } = yield* attempt(strand, run, perform);
   const isClassified =
     recorder && run.log ? yield* store(strand, recorder, run, run.log, { outcome, error } as Ending) : false;
@@ -73,7 +83,7 @@ function* store(strand: Strand, recorder: Recorder, run: Run, log: Log, ending: 
     classes: log.classes,
     wantsVault: recorder.signed || settings.vault,
   };
-  const { record, holdsClassified } = seal(draft, session.platform);
+  const { record, holdsClassified } = seal(draft, session.platform, run.governance?.rules, run.governance?.hashKey);
   run.recorded = { record, stored: yield* waitFor(recorder.record(record)) };
   return ending.error !== null && holdsClassified(ending.error.str());
 }
@@ -102,5 +112,6 @@ function toBody({ session, settings }: Strand, run: Run, log: Log, { outcome, er
     },
     reasons: Array.from(log.reasons, ([code, text]) => ({ code, text })),
     undetermined: [...new Set(log.checks.filter((check) => check.undetermined).map((check) => check.name))],
+    ...(run.governance?.tables.size ? { tables: [...run.governance.tables.values()] } : undefined),
   };
 }

@@ -1,6 +1,7 @@
 import type { Body, CheckItem, JournalItem, ReadItem, RuleItem, SealedRecord, Stored } from "@shio/ledger";
 import type { Classified } from "@shio/policy";
 import type { Halt } from "../execution/signals.ts";
+import type { Governance } from "./governance.ts";
 
 /** What a run has done so far, in the form that its record takes. */
 export class Log {
@@ -12,12 +13,15 @@ export class Log {
   readonly reasons = new Map<string, string | null>();
   readonly classified: Classified[] = [];
   /** The data classes that the run's free text may hold. */
-  readonly classes = new Set<string>();
+  readonly classes: Set<string>;
 
   constructor(
     readonly id: string,
     readonly time: number,
-  ) {}
+    classes: readonly string[],
+  ) {
+    this.classes = new Set(classes);
+  }
 }
 
 /** One top-level call of an agent, with all the agents that it calls. It becomes one record. */
@@ -31,6 +35,10 @@ export class Run {
     readonly agent: string,
     /** Null when recording is off. */
     readonly log: Log | null,
+    /** Null when there are no policies. */
+    readonly governance: Governance | null,
+    /** Whether its agent can meet classified data. */
+    readonly isClassified: boolean,
   ) {}
 
   /** `close/reconcile` for the first call of `reconcile` by `close`, then `close/reconcile#2`. */

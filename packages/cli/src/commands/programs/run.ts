@@ -12,6 +12,7 @@ export const command = defineCommand({
       .positional("args", { type: "string", array: true, describe: "Its argv; put -- before any that start with -" })
       .option("traces", { type: "string", requiresArg: true, describe: "The records folder (default ./shio-traces)" })
       .option("as", { type: "string", requiresArg: true, describe: "Who is asking (default SHIO_ACTOR, or the login)" })
+      .option("policies", { type: "string", requiresArg: true, describe: "The policy folder (default SHIO_POLICIES)" })
       .option("jurisdiction", {
         type: "string",
         requiresArg: true,
@@ -23,6 +24,7 @@ export const command = defineCommand({
         argv: [args.args ?? [], args["--"] ?? []].flat().map(String),
         store: args.traces,
         actor: args.as,
+        policies: args.policies,
         jurisdiction: args.jurisdiction,
         print: (text) => process.stdout.write(process.stdout.isTTY ? printableLines(text) : text),
         warn: (message) => warn(`${paint("yellow", "no answer", process.stderr)}: ${printable(message)}`),

@@ -1,0 +1,1 @@
+export { followPolicies, loadPolicies } from "./folder.ts";
