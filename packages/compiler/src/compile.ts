@@ -1,4 +1,4 @@
-import { type CheckedProgram, findWaiting, type Unit } from "@shio/boundary";
+import { type CheckedProgram, findWaiting, type Unit, walk } from "@shio/boundary";
 import type { SourceFile } from "@shio/parser";
 import { Context } from "./emit/context.ts";
 import { moduleFunction } from "./emit/module.ts";
@@ -22,7 +22,8 @@ export interface CompiledModule {
 export function compileProgram(checked: CheckedProgram): CompiledProgram {
   if (checked.diagnostics.length > 0) throw new Error("a program with errors cannot be compiled");
   const waiting = findWaiting(checked.units);
-  const compile = (unit: Unit): Line[] => layOut(moduleFunction(new Context(checked, unit, waiting)));
+  const reraises = checked.units.some(hasBareRaise);
+  const compile = (unit: Unit): Line[] => layOut(moduleFunction(new Context(checked, unit, waiting, reraises)));
   const imports = checked.units.flatMap((unit) => [...unit.imports.values()]);
   return {
     checked,
@@ -30,4 +31,14 @@ export function compileProgram(checked: CheckedProgram): CompiledProgram {
     standardModules: [...new Set(imports.flatMap((target) => (target.kind === "standard" ? target.name : [])))],
     hostModules: [...new Set(imports.flatMap((target) => (target.kind === "host" ? target.specifier : [])))],
   };
+}
+
+function hasBareRaise({ module }: Unit): boolean {
+  let found = false;
+  for (const statement of module.body) {
+    walk(statement, (node) => {
+      found ||= node.kind === "Raise" && node.exception === null;
+    });
+  }
+  return found;
 }

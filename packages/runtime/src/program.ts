@@ -45,7 +45,7 @@ export async function startProgram<Options>(
 export async function runProgram(image: ProgramImage, platform: Platform, settings: Settings): Promise<Ending> {
   const session = newSession(image, platform);
   try {
-    const { main } = await loadModules(image, session, settings);
+    const { main } = await loadModules(image, session, settings, "__main__");
     const json = main && (await new Strand(session, settings, session.frozenBelow ?? 0).drive(toJson(main())));
     return { kind: "returned", json };
   } catch (thrown) {
@@ -82,14 +82,20 @@ function newSession(image: ProgramImage, platform: Platform): Session {
 }
 
 /** Runs each file's top level in turn. The floor rises before each, which freezes those before it. */
-async function loadModules(image: ProgramImage, session: Session, settings: Settings): Promise<LoadedModule> {
+async function loadModules(
+  image: ProgramImage,
+  session: Session,
+  settings: Settings,
+  entryName?: string,
+): Promise<LoadedModule> {
   const modules = await importOutside(image);
-  const link: Link = {
-    global: (name) => globals.get(name) ?? null,
+  const linkFor = (moduleName: string): Link => ({
+    global: (name) => (name === "__name__" ? moduleName : (globals.get(name) ?? null)),
     module: (kind, name) => modules.get(`${kind} ${name}`) ?? null,
-  };
+  });
   let loaded: LoadedModule = { names: [], main: null };
   for (const { file, body } of image.modules) {
+    const link = linkFor((file === image.modules.at(-1)?.file && entryName) || stemOf(file));
     loaded = await new Strand(session, settings, nextEpoch(), true).drive(body(kernel, link));
     const members = loaded.names.flatMap(([name, value]): [string, Value][] =>
       value === undefined ? [] : [[name, value]],

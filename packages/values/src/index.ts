@@ -1,7 +1,8 @@
 export { builtins } from "./builtins/builtins.ts";
 export { BuiltinType, typeOf } from "./builtins/type.ts";
 export { toInteger, toReal, toSize, toText } from "./calls/arguments.ts";
-export { call, callMethod, callMethodOrSuspend, callOrSuspend, mergeKeywords, settle } from "./calls/call.ts";
+export { atOnce, call, callMethod, callMethodOrSuspend, callOrSuspend, mergeKeywords, settle } from "./calls/call.ts";
+export { entryOf, MethodSite } from "./calls/direct.ts";
 export { Fn } from "./calls/function.ts";
 export { ShioModule } from "./calls/module.ts";
 export { Dict, mergeInto, Struct } from "./collections/dict.ts";
@@ -29,12 +30,14 @@ export {
   matches,
   toRaised,
 } from "./errors/exception.ts";
+export { checkItemCount } from "./errors/limits.ts";
 export { format } from "./formatting/format.ts";
 export {
   drain,
   generator,
   iterate,
   iterateOrSuspend,
+  leavingGenerator,
   ShioIterator,
   toArray,
   unpack,

@@ -25,7 +25,7 @@ import { childrenOf, type Node, targetNames } from "../tree/walk.ts";
 import { counterOf, Declarer } from "./declare.ts";
 import { fieldsNamedIn, writtenKeys } from "./fields.ts";
 import { type Names, Scope, type ScopeKind, type Variable } from "./scope.ts";
-import { reportUnknown } from "./unknown.ts";
+import { isUnavailable, reportUnknown } from "./unknown.ts";
 
 export function resolveNames(module: Module, globals: ReadonlySet<string>, report: Report): Names {
   return new Resolver(module, globals, report).resolve();
@@ -38,6 +38,8 @@ class Resolver {
   private readonly usedGlobals = new Map<string, Variable>();
   private readonly assigned = new Set<Variable>();
   private readonly assignedInOrder: Variable[] = [];
+  /** Under `except NameError`, a name that is never defined is meant to raise. */
+  private expectsNameError = false;
 
   private keys: Set<string> | undefined;
 
@@ -125,6 +127,8 @@ class Resolver {
   }
 
   private use(name: Name): void {
+    const isKnown = this.scope.find(name.id) || this.globals.has(name.id);
+    if (!isKnown && this.expectsNameError && !isUnavailable(name.id)) this.names.top.define(name.id, "plain");
     if (!this.scope.find(name.id) && !this.globals.has(name.id))
       reportUnknown(name, this.scope, this.globals, this.report);
     else this.record(name, false);
@@ -286,7 +290,13 @@ class Resolver {
   }
 
   private try(node: Try): void {
-    this.branch(() => this.all([...node.body, ...node.otherwise]));
+    this.branch(() => {
+      const outer = this.expectsNameError;
+      this.expectsNameError ||= node.handlers.some(({ type }) => type?.kind === "Name" && type.id === "NameError");
+      this.all(node.body);
+      this.expectsNameError = outer;
+      this.all(node.otherwise);
+    });
     for (const { type, name, body } of node.handlers) {
       this.branch(() => {
         this.all([type]);

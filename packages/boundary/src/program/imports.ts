@@ -20,7 +20,7 @@ const HOST = "Do this in a TypeScript file beside the program, and import that."
 
 /** Python's modules that Shio leaves out. An npm package of the same name is never taken for one. */
 const THE_SHIO_WAY = new Map<string, string>([
-  ...["pathlib", "glob", "io", "shutil", "tempfile"].map((name): [string, string] => [name, FILES]),
+  ...["pathlib", "glob", "shutil", "tempfile"].map((name): [string, string] => [name, FILES]),
   ["os", `In main, env("NAME") reads the environment. ${FILES}`],
   ["sys", "The arguments are in argv, and exit(status) ends main."],
   ["argparse", "The arguments are in argv."],

@@ -38,6 +38,13 @@ const SCALAR_BUILTINS = new Set([
   "replay",
 ]);
 
+/** Those of `heapq` and `bisect` that put a value into their first argument. */
+const STORING_FUNCTIONS = /^(heappush|heapreplace|insort)/;
+
+function stores(method: string): boolean {
+  return MUTATORS.has(method) || method === "appendleft" || method === "extendleft";
+}
+
 export function findWaiting(units: readonly Unit[]): Waiting {
   const graph = new Graph();
   for (const unit of units) new Builder(graph, unit).statements(unit.module.body);
@@ -164,7 +171,7 @@ class Builder {
     const object = node.kind === "Attribute" ? this.visit(node.object) : undefined;
     const cell = Cell.of(object ? [object] : []);
     if (WAITING_NAMES.has(node.kind === "Name" ? node.id : node.name)) this.graph.always.implies(cell.holds);
-    if (object && node.kind === "Attribute" && MUTATORS.has(node.name)) cell.fed.implies(object.stored);
+    if (object && node.kind === "Attribute" && stores(node.name)) cell.fed.implies(object.stored);
     return cell;
   }
 
@@ -198,7 +205,10 @@ class Builder {
     given.holds.implies(waits);
     given.holds.implies(callee.fed);
     waits.implies(given.fed);
-    if (call.callee.kind === "Attribute" && MUTATORS.has(call.callee.name)) given.storeIn(callee);
+    if (call.callee.kind === "Attribute" && stores(call.callee.name)) given.storeIn(callee);
+    const name =
+      call.callee.kind === "Name" ? call.callee.id : call.callee.kind === "Attribute" ? call.callee.name : "";
+    if (args[0] && STORING_FUNCTIONS.test(name)) given.storeIn(args[0]);
     const isBuiltin = call.callee.kind === "Name" && definitionOf(this.unit, call.callee)?.variable.role === "global";
     if (!isBuiltin) this.graph.leaks.implies(given.stored);
     const isScalar = isBuiltin && call.callee.kind === "Name" && SCALAR_BUILTINS.has(call.callee.id);

@@ -6,7 +6,8 @@ import type { Agent, Check, Expression, For, Name, Read, Rule } from "@shio/pars
 import { type Context, identifier, known, lines, literal, variablesOf } from "./context.ts";
 import { optional, test, value } from "./expressions.ts";
 import { placed, signatureOf, tracked } from "./functions.ts";
-import { forEach, iterationOf, withOtherwise } from "./loops.ts";
+import { declare, iterationOf } from "./iteration.ts";
+import { withOtherwise } from "./loops.ts";
 import { checkNames, load, loadSealed } from "./names.ts";
 import { signoff } from "./oversight.ts";
 import { at, block } from "./statements.ts";
@@ -108,8 +109,8 @@ export function readingLoop(cx: Context, node: For): string {
   const row = names.map(([id, name]) =>
     cx.variableOf(name).role === "reading" ? cx.call("sealed", literal(name.id), id) : id,
   );
-  const source = iterationOf(cx, node.iterable);
-  const collect = forEach(cx, node.target, node.iterable, "$source", `$rows.push([${row.join(", ")}]);`);
+  const iteration = iterationOf(cx, node.target, node.iterable);
+  const collect = iteration.loop(`$rows.push([${row.join(", ")}]);`);
   const site = {
     kind: "for",
     name: `for ${cx.unit.file.slice(node.iterable)}`,
@@ -119,7 +120,8 @@ export function readingLoop(cx: Context, node: For): string {
     paths: [],
   };
   const body = lines(
-    `const $rows = [], $source = ${source};`,
+    "const $rows = [];",
+    declare(iteration),
     "{",
     `let ${list};`,
     collect,

@@ -1,12 +1,37 @@
 import { answerTypeOf, checkNamedBy, soleBinding } from "@shio/boundary";
 import type { Call, Def, Expression } from "@shio/parser";
+import { comprehension } from "./comprehensions.ts";
 import { type Context, implementationOf, known, literal } from "./context.ts";
 import { items, value } from "./expressions.ts";
 import { guarded } from "./names.ts";
 import { typeOf } from "./types.ts";
 
+const GATHERERS = new Set(["list", "tuple", "sorted", "min", "max"]);
+
 export function call(cx: Context, node: Call): string {
-  return directCall(cx, node) ?? generalCall(cx, node);
+  return directCall(cx, node) ?? foldedCall(cx, node) ?? generalCall(cx, node);
+}
+
+/** The name and arguments of a call of a built-in, if all its arguments are plainly positional. */
+export function builtinCall(cx: Context, node: Expression): { name: string; args: Expression[] } | undefined {
+  if (node.kind !== "Call" || !isPositional(node)) return undefined;
+  const name = builtinName(cx, node.callee);
+  return name === undefined ? undefined : { name, args: node.args };
+}
+
+function builtinName(cx: Context, node: Expression): string | undefined {
+  return node.kind === "Name" && node.id !== "argv" && cx.variableOf(node).role === "global" ? node.id : undefined;
+}
+
+function isPositional({ args, keywords }: Call): boolean {
+  return keywords.length === 0 && args.every(({ kind }) => kind !== "Starred");
+}
+
+/** `sum`, `any` or `all` of a generator expression is one loop. */
+function foldedCall(cx: Context, node: Call): string | undefined {
+  const { name, args: [only, ...more] = [] } = builtinCall(cx, node) ?? {};
+  if (only?.kind !== "Generator" || more.length > 0) return undefined;
+  return name === "sum" || name === "any" || name === "all" ? comprehension(cx, only, name) : undefined;
 }
 
 /** A call by name of a `def` whose arguments visibly fit is a plain JavaScript call. */
@@ -37,23 +62,53 @@ function arrange(def: Def, node: Call): (Expression | null)[] | undefined {
 }
 
 function generalCall(cx: Context, node: Call): string {
-  const { callee } = node;
   const waits = cx.waiting.calls(node);
-  const target = callee.kind === "Attribute" ? [value(cx, callee.object), literal(callee.name)] : [value(cx, callee)];
-  const helper = (callee.kind === "Attribute" ? "callMethod" : "call") + (waits ? "OrSuspend" : "");
-  const code = cx.call(helper, ...target, positional(cx, node), ...keywordsOf(cx, node));
-  if (!waits) return code;
+  const code = isPositional(node)
+    ? positionalCall(cx, node, argumentsOf(cx, node), waits)
+    : cx.call("callOrSuspend", value(cx, node.callee), items(cx, named(cx, node)), ...keywordsOf(cx, node));
+  if (!waits) return cx.call("atOnce", code);
   const result = cx.temporary();
   return `((${result} = ${code}) instanceof ${cx.helper("Task")} ? yield* ${result}.steps : ${result})`;
 }
 
-/** Two built-ins take something other than a value: `lookup(fn, T)` a type, and `checks.passed(n)` a check. */
-function positional(cx: Context, node: Call): string {
+/** Finds the JavaScript function first, as Python finds a method before it evaluates the arguments. */
+function positionalCall(cx: Context, { callee }: Call, args: string[], waits: boolean): string {
+  const shape = `${args.length}, ${waits}`;
+  if (callee.kind !== "Attribute" || isModule(cx, callee.object)) {
+    const entry = cx.call("entryOf", value(cx, callee), shape);
+    return `${builtinName(cx, callee) ? cx.constant("entry", entry) : entry}(${args.join(", ")})`;
+  }
+  const site = cx.constant("method", `new ${cx.helper("MethodSite")}(${literal(callee.name)}, ${shape})`);
+  const self = cx.temporary();
+  const isKnown = `(${self} = ${value(cx, callee.object)})?.constructor === ${site}.owner`;
+  return `(${isKnown} ? ${site}.entry : ${site}.find(${self}))(${[self, ...args].join(", ")})`;
+}
+
+function isModule(cx: Context, node: Expression): boolean {
+  return node.kind === "Name" && soleBinding(cx.variableOf(node))?.kind === "Import";
+}
+
+/** `lookup(fn, T)` takes a type, which is not a value. */
+function argumentsOf(cx: Context, node: Call): string[] {
+  const [first, ...more] = node.args;
   const answer = answerTypeOf(cx.unit, node);
-  if (answer) return `[...${items(cx, node.args.slice(0, 1))}, ${cx.call("typeValue", typeOf(cx, answer))}]`;
-  const named = checkNamedBy(cx.unit, node);
-  if (named?.kind !== "Name" || cx.variableOf(named).role !== "check") return items(cx, node.args);
-  return items(cx, [{ ...named, kind: "Constant", value: named.id }, ...node.args.slice(1)]);
+  if (answer && first) return [value(cx, first), cx.call("typeValue", typeOf(cx, answer))];
+  if (first?.kind === "Generator" && more.length === 0 && gathers(cx, node.callee))
+    return [comprehension(cx, first, "list")];
+  return named(cx, node).map((argument) => value(cx, argument));
+}
+
+/** Whether the callee takes all of its argument's items before it looks at any. */
+function gathers(cx: Context, callee: Expression): boolean {
+  if (callee.kind !== "Attribute") return GATHERERS.has(builtinName(cx, callee) ?? "");
+  return callee.name === "join" && callee.object.kind === "Constant";
+}
+
+/** The arguments, where the check in `checks.passed(n)` stands for its name. */
+function named(cx: Context, node: Call): readonly Expression[] {
+  const check = checkNamedBy(cx.unit, node);
+  if (check?.kind !== "Name" || cx.variableOf(check).role !== "check") return node.args;
+  return [{ ...check, kind: "Constant", value: check.id }, ...node.args.slice(1)];
 }
 
 function keywordsOf(cx: Context, { keywords }: Call): string[] {

@@ -1,43 +1,63 @@
 import type { Comprehension, DictComprehension } from "@shio/parser";
 import { type Context, lines } from "./context.ts";
 import { test, value } from "./expressions.ts";
-import { forEach, iterationOf } from "./loops.ts";
+import { declare, iterationOf } from "./iteration.ts";
+
+type Node = Comprehension | DictComprehension;
+
+/** What becomes of the items. A generator expression that goes straight into a built-in is never made. */
+export type Consumer = "list" | "sum" | "any" | "all";
+
+/** The code before the loops, in the innermost one, and after them. */
+type Parts = [before: string, each: string, after: string];
 
 /** A function that is called on the spot with its first iterable, which Python evaluates outside it. */
-export function comprehension(cx: Context, node: Comprehension | DictComprehension): string {
+export function comprehension(cx: Context, node: Node, consumer?: Consumer): string {
   const scope = cx.scopeOf(node);
   const waits = cx.waiting.within(scope);
-  const first = node.clauses.slice(0, 1).map(({ iterable }) => iterationOf(cx, iterable, node.kind === "Generator"));
+  const isLazy = node.kind === "Generator" && !consumer;
+  const [first] = node.clauses.slice(0, 1).map(({ target, iterable }) => iterationOf(cx, target, iterable));
   const body = cx.declaring(scope, [], () => {
-    const loops = node.clauses.reduceRight(
-      (inner, clause, index) => {
-        const filters = clause.conditions.map((condition) => `if (!${test(cx, condition)}) continue;`);
-        const source = index === 0 ? "$first" : iterationOf(cx, clause.iterable);
-        return forEach(cx, clause.target, clause.iterable, source, lines(...filters, inner));
-      },
-      produce(cx, node),
-    );
-    return node.kind === "Generator"
-      ? loops
-      : lines(`const $result = ${empty(cx, node)};`, loops, `return ${finish(cx, node)};`);
+    const [before, each, after] = partsOf(cx, node, consumer ?? node.kind);
+    const loops = node.clauses.reduceRight((inner, { target, iterable, conditions }, index) => {
+      const turn = lines(...conditions.map((condition) => `if (!${test(cx, condition)}) continue;`), inner);
+      const iteration = index === 0 && first ? first : iterationOf(cx, target, iterable);
+      return lines(index > 0 && declare(iteration), iteration.loop(turn));
+    }, each);
+    return lines(before, consumer ? asGenerator(cx, loops) : loops, after);
   });
-  const code = `(function${waits || node.kind === "Generator" ? "*" : ""} ($first) {\n${body}\n})(${first.join("")})`;
-  if (node.kind === "Generator") return cx.call("generator", code, String(waits));
+  const given = first?.given ?? {};
+  const head = `function${waits || isLazy ? "*" : ""} (${Object.keys(given).join(", ")})`;
+  const code = `(${head} {\n${body}\n})(${Object.values(given).join(", ")})`;
+  if (isLazy) return cx.call("generator", code, String(waits));
   return waits ? `(yield* ${code})` : code;
 }
 
-function empty(cx: Context, node: Comprehension | DictComprehension): string {
-  return node.kind === "DictComprehension" ? `new ${cx.helper("Dict")}()` : "[]";
+function partsOf(cx: Context, node: Node, kind: Consumer | Node["kind"]): Parts {
+  const item = (): string => value(cx, node.item);
+  const into = (empty: string, each: string, result = "$result"): Parts => [
+    `let $result = ${empty};`,
+    `${each};`,
+    `return ${result};`,
+  ];
+  if (node.kind === "DictComprehension")
+    return into(`new ${cx.helper("Dict")}()`, `$result.set(${value(cx, node.key)}, ${item()})`);
+  switch (kind) {
+    case "Generator":
+      return ["", `yield ${item()};`, ""];
+    case "any":
+      return ["", `if (${test(cx, node.item)}) return true;`, "return false;"];
+    case "all":
+      return ["", `if (!${test(cx, node.item)}) return false;`, "return true;"];
+    case "sum":
+      return into("0", `$result = ${cx.call("add", "$result", item())}`);
+    case "SetComprehension":
+      return into(`${cx.helper("ShioSet")}.from([])`, `$result.add(${item()})`);
+    default:
+      return into("[]", cx.call("checkItemCount", `$result.push(${item()})`), `new ${cx.helper("List")}($result)`);
+  }
 }
 
-function produce(cx: Context, node: Comprehension | DictComprehension): string {
-  if (node.kind === "DictComprehension") return `$result.set(${value(cx, node.key)}, ${value(cx, node.item)});`;
-  return node.kind === "Generator" ? `yield ${value(cx, node.item)};` : `$result.push(${value(cx, node.item)});`;
-}
-
-function finish(cx: Context, node: Comprehension | DictComprehension): string {
-  if (node.kind === "DictComprehension") return "$result";
-  return node.kind === "SetComprehension"
-    ? `${cx.helper("ShioSet")}.from($result)`
-    : `new ${cx.helper("List")}($result)`;
+function asGenerator(cx: Context, loops: string): string {
+  return lines("try {", loops, "} catch ($thrown) {", `throw ${cx.call("leavingGenerator", "$thrown")};`, "}");
 }

@@ -5,7 +5,7 @@ import type { For, Name, Span, While } from "@shio/parser";
 const RESERVED = new Set(
   `arguments await case catch const debugger default delete do enum eval export extends false function implements
   instanceof interface let new null package private protected public static super switch this throw true typeof undefined
-  var void Infinity Map NaN`.split(/\s+/),
+  var void Infinity Map NaN Symbol`.split(/\s+/),
 );
 
 export interface Loop {
@@ -22,8 +22,6 @@ export class Context {
   readonly globals = new Set<string>();
   readonly constants: string[] = [];
   readonly loops: Loop[] = [];
-  /** The variable of each `except` block around here. */
-  handling: string[] = [];
   /** Scopes with a variable that an inner function assigns, and the name of their birth epoch. */
   readonly births = new Map<Scope, string>();
   private readonly frames = new Map<Scope, string>();
@@ -34,6 +32,8 @@ export class Context {
     readonly program: CheckedProgram,
     readonly unit: Unit,
     readonly waiting: Waiting,
+    /** Whether the program has a bare `raise`, and so must keep track of what is being handled. */
+    readonly reraises: boolean,
   ) {
     for (const { variable, scope, binds } of unit.names.references.values()) {
       const reachesOut = binds && scope.nearest("function", "rule", "agent")?.nonlocals.has(variable.name);
@@ -72,12 +72,11 @@ export class Context {
 
   /** Writes a JavaScript function's body, and declares the scope's variables and its temporaries above it. */
   declaring(scope: Scope, given: readonly string[], write: () => string): string {
-    const outer = { temporaries: this.temporaries, handling: this.handling };
+    const outer = this.temporaries;
     this.temporaries = [];
-    this.handling = scope.kind === "rule" ? this.handling : [];
     const body = write();
     const declared = [...variablesOf(scope).filter((name) => !given.includes(name)), ...this.temporaries];
-    Object.assign(this, outer);
+    this.temporaries = outer;
     const birth = this.births.get(scope);
     return lines(
       declared.length > 0 && `let ${declared.join(", ")};`,

@@ -43,8 +43,9 @@ export function value(cx: Context, node: Expression): string {
     case "Template":
       return template(cx, node);
     case "List":
+      return `new ${cx.helper("List")}(${items(cx, node.items)})`;
     case "Tuple":
-      return `new ${cx.helper(node.kind)}(${items(cx, node.items)})`;
+      return unchanging(cx, node);
     case "Set":
       return `${cx.helper("ShioSet")}.from(${items(cx, node.items)})`;
     case "Dict":
@@ -83,6 +84,19 @@ export function value(cx: Context, node: Expression): string {
   }
 }
 
+/** For a value that nothing will change or keep, or a tuple. A display of constants is then made only once. */
+export function unchanging(cx: Context, node: Expression): string {
+  if (node.kind !== "Tuple" && node.kind !== "List" && node.kind !== "Set") return value(cx, node);
+  const code = node.kind === "Tuple" ? `new ${cx.helper("Tuple")}(${items(cx, node.items)})` : value(cx, node);
+  return node.items.every(isConstant) ? cx.constant("items", code) : code;
+}
+
+function isConstant(node: Expression): boolean {
+  if (node.kind === "Tuple") return node.items.every(isConstant);
+  if (node.kind !== "Unary") return node.kind === "Constant" || node.kind === "Float";
+  return node.operator === "-" && node.operand.kind === "Constant" && typeof node.operand.value === "number";
+}
+
 export function optional(cx: Context, node: Expression | null): string {
   return node ? value(cx, node) : "null";
 }
@@ -119,7 +133,7 @@ function template(cx: Context, node: Template): string {
     const converted = part.conversion
       ? cx.call(CONVERSION[part.conversion], value(cx, part.value))
       : value(cx, part.value);
-    return cx.call("format", converted, part.spec ? template(cx, part.spec) : '""');
+    return part.spec ? cx.call("format", converted, template(cx, part.spec)) : cx.call("str", converted);
   });
   return parts.length > 1 ? `(${parts.join(" + ")})` : (parts[0] ?? '""');
 }
@@ -158,7 +172,7 @@ function comparison(cx: Context, node: Comparison): string {
   let left = value(cx, node.left);
   const links = node.links.map((link, index) => {
     const kept = index < node.links.length - 1 ? cx.temporary() : undefined;
-    const right = value(cx, link.right);
+    const right = link.operator.endsWith("in") && !kept ? unchanging(cx, link.right) : value(cx, link.right);
     const code = compare(
       cx,
       link.operator,

@@ -1,9 +1,9 @@
 import { statementsIn } from "@shio/boundary";
-import type { Expression, For, While } from "@shio/parser";
+import type { For, While } from "@shio/parser";
 import { type Context, lines } from "./context.ts";
-import { test, value } from "./expressions.ts";
+import { test } from "./expressions.ts";
+import { declare, iterationOf } from "./iteration.ts";
 import { block } from "./statements.ts";
-import { assign } from "./targets.ts";
 
 export function whileLoop(cx: Context, node: While): string {
   const condition = `($line = ${cx.line(node)}, ${test(cx, node.test)})`;
@@ -11,26 +11,8 @@ export function whileLoop(cx: Context, node: While): string {
 }
 
 export function forLoop(cx: Context, node: For): string {
-  const source = iterationOf(cx, node.iterable);
-  return withOtherwise(cx, node, (body) => forEach(cx, node.target, node.iterable, source, body));
-}
-
-/** The JavaScript iterable for a Shio one. Python starts on a generator expression's first iterable at once. */
-export function iterationOf(cx: Context, iterable: Expression, startsNow = false): string {
-  const code = value(cx, iterable);
-  const source = startsNow ? cx.call("started", code) : code;
-  return cx.call(cx.waiting.iterates(iterable) ? "iterateOrSuspend" : "iterate", source);
-}
-
-export function forEach(cx: Context, target: Expression, iterable: Expression, source: string, body: string): string {
-  const item = cx.fresh("item");
-  return lines(
-    `for (const ${item} of ${source}) {`,
-    cx.waiting.iterates(iterable) && `if (${item} instanceof ${cx.helper("Wait")}) { yield ${item}; continue; }`,
-    assign(cx, target, item),
-    body,
-    "}",
-  );
+  const iteration = iterationOf(cx, node.target, node.iterable);
+  return withOtherwise(cx, node, (body) => lines(declare(iteration), iteration.loop(body)));
 }
 
 /** Writes a loop around its body, and its `else` after it, where `break` jumps past. */

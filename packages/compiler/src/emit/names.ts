@@ -1,5 +1,5 @@
 import type { Reference, Variable } from "@shio/boundary";
-import type { Name } from "@shio/parser";
+import type { Name, Span } from "@shio/parser";
 import { type Context, identifier, known, literal } from "./context.ts";
 
 export function load(cx: Context, name: Name): string {
@@ -38,9 +38,10 @@ export function store(cx: Context, name: Name, value: string): string {
 export function guarded(cx: Context, reference: Reference, code = identifier(reference.variable.name)): string {
   const { variable, scope, assigned } = reference;
   if (assigned && !variable.unbinds) return code;
-  const owner = variable.scope?.nearest("module", "function", "rule", "agent", "main");
-  const isLocal = owner === scope.nearest("function", "rule", "agent", "main");
-  const kind = owner?.kind === "module" ? "global" : isLocal ? "local" : "free";
+  const [owner, user] = [variable.scope, scope].map((inner) =>
+    inner?.nearest("module", "function", "comprehension", "rule", "agent", "main"),
+  );
+  const kind = owner?.kind === "module" ? "global" : owner === user ? "local" : "free";
   return `(${code} === undefined ? ${cx.call("unbound", literal(variable.name), literal(kind))} : ${code})`;
 }
 
@@ -51,9 +52,9 @@ export function checkNames(variables: Iterable<Variable>): string[] {
 
 /** Inside a loop that runs the check, this turn's results; elsewhere, all of them. */
 function checkResult(cx: Context, variable: Variable): string {
-  const loop = cx.loops.findLast(
-    ({ node, turn }) => turn && variable.bindings.some(({ start, end }) => node.start <= start && end <= node.end),
-  );
+  const isIn = (outer: Span): boolean =>
+    variable.bindings.some(({ start, end }) => outer.start <= start && end <= outer.end);
+  const loop = cx.loops.findLast(({ node, turn }) => turn && node.body.some(isIn));
   return `${cx.frame(variable.scope)}.results.passedSince(${literal(variable.name)}, ${loop?.turn ?? 0})`;
 }
 

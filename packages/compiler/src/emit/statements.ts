@@ -7,7 +7,7 @@ import { def, placed, tracked } from "./functions.ts";
 import { forLoop, whileLoop } from "./loops.ts";
 import { store } from "./names.ts";
 import { settle } from "./oversight.ts";
-import { assign, augment, remove } from "./targets.ts";
+import { assign, assignEach, augment, fixedItems, remove } from "./targets.ts";
 import { declaration } from "./types.ts";
 
 export function block(cx: Context, body: readonly Statement[]): string {
@@ -85,13 +85,21 @@ function statement(cx: Context, node: Statement): string {
 
 function assignment(cx: Context, node: Assign): string {
   const [only, ...more] = node.targets;
+  const values = more.length === 0 ? fixedItems(node.value) : undefined;
+  const targets = only && values && fixedItems(only, values.length);
+  if (targets)
+    return assignEach(
+      cx,
+      targets,
+      values.map((item) => value(cx, item)),
+    );
   if (only && more.length === 0) return assign(cx, only, value(cx, node.value));
   const shared = cx.temporary();
   return lines(`${shared} = ${value(cx, node.value)};`, ...node.targets.map((target) => assign(cx, target, shared)));
 }
 
 function raised(cx: Context, { exception, cause }: Raise): string {
-  if (!exception) return cx.handling.at(-1) ?? cx.call("nothingToRaise");
+  if (!exception) return cx.call("reraised");
   return cause
     ? cx.call("raisedFrom", value(cx, exception), value(cx, cause))
     : cx.call("toRaised", value(cx, exception));
@@ -136,12 +144,17 @@ function withHandlers(cx: Context, node: Try): string {
 }
 
 function handler(cx: Context, { type, name, body }: Handler, exception: string): string {
-  cx.handling.push(exception);
-  const code = block(cx, body);
-  cx.handling.pop();
-  const named =
-    name && lines(assign(cx, name, exception), "try {", code, "} finally {", `${store(cx, name, "undefined")};`, "}");
-  return `if (${type ? cx.call("matches", exception, value(cx, type)) : "true"}) {\n${named ?? code}\n}`;
+  const code = name ? lines(assign(cx, name, exception), block(cx, body)) : block(cx, body);
+  const handled = handling(cx, exception, code, name !== null && `${store(cx, name, "undefined")};`);
+  return `if (${type ? cx.call("matches", exception, value(cx, type)) : "true"}) {\n${handled}\n}`;
+}
+
+/** Runs `code` with `exception` as what a bare `raise` raises, here or in any function that it calls. */
+function handling(cx: Context, exception: string, code: string, cleanUp: string | false = false): string {
+  if (!cx.reraises) return cleanUp ? lines("try {", code, "} finally {", cleanUp, "}") : code;
+  const outer = cx.fresh("outer");
+  const begin = `const ${outer} = ${cx.call("beginHandling", exception)};`;
+  return lines(begin, "try {", code, "} finally {", `${cx.call("endHandling", outer)};`, cleanUp, "}");
 }
 
 /** Once a run has been ended, nothing more is done: not even a `finally`. */
@@ -156,7 +169,7 @@ function withFinalizer(cx: Context, node: Try, code: string): string {
     `throw (${thrown} = ${placed(cx, "$thrown")});`,
     "} finally {",
     `if (!${cx.call("isSignal", thrown)}) {`,
-    block(cx, node.finalizer),
+    handling(cx, thrown, block(cx, node.finalizer)),
     "}",
     "}",
   );

@@ -1,5 +1,5 @@
 import type { AugmentedAssign, Collection, Expression } from "@shio/parser";
-import { type Context, lines, literal } from "./context.ts";
+import { type Context, known, lines, literal } from "./context.ts";
 import { drained, value } from "./expressions.ts";
 import { load, store } from "./names.ts";
 
@@ -21,6 +21,26 @@ export function assign(cx: Context, target: Expression, code: string): string {
     default:
       throw new Error(`internal error: cannot assign to ${target.kind}`);
   }
+}
+
+/** Statements that evaluate all the codes into `holders`, and then assign each to its target. */
+export function assignEach(
+  cx: Context,
+  targets: readonly Expression[],
+  codes: readonly string[],
+  holders = codes.map(() => cx.temporary()),
+): string {
+  return lines(
+    ...holders.map((holder, index) => holder !== codes[index] && `${holder} = ${codes[index]};`),
+    ...targets.map((target, index) => assign(cx, target, known(holders[index]))),
+  );
+}
+
+/** The items of a tuple or list display with no `*`, if it has as many as wanted. */
+export function fixedItems(node: Expression, count?: number): Expression[] | undefined {
+  if (node.kind !== "Tuple" && node.kind !== "List") return undefined;
+  const fits = node.items.length === (count ?? node.items.length);
+  return fits && node.items.every((item) => item.kind !== "Starred") ? node.items : undefined;
 }
 
 export function augment(cx: Context, node: AugmentedAssign): string {

@@ -9,7 +9,6 @@ import {
   exceptions,
   Fn,
   fail,
-  iterateOrSuspend,
   List,
   ShioModule,
   ShioObject,
@@ -18,7 +17,7 @@ import {
   toRaised,
   type Value,
 } from "@shio/values";
-import { currentStrand } from "./strand.ts";
+import { currentStrand, type Strand } from "./strand.ts";
 
 export function unbound(name: string, kind: "global" | "local" | "free"): never {
   if (kind === "global") fail("NameError", `name '${name}' is not defined`);
@@ -51,18 +50,27 @@ export function isInOrSuspend(item: Value, container: Value): Steps<boolean> {
   return containsOrSuspend(container, item);
 }
 
-/** Raises at once if a generator expression's first iterable is not one. */
-export function started(iterable: Value): Value {
-  iterateOrSuspend(iterable);
-  return iterable;
-}
-
 export function assertion(...message: Value[]): Exception {
   return exceptions.AssertionError.create(...message);
 }
 
-export function nothingToRaise(): Exception {
-  return exceptions.RuntimeError.create("No active exception to reraise");
+/** The exception that each strand's innermost `except` or `finally` is handling. */
+const handled = new WeakMap<Strand, Exception | undefined>();
+
+/** Gives what `endHandling` must be given. A `finally` that nothing was raised into leaves things as they are. */
+export function beginHandling(exception: Exception | undefined): Exception | undefined {
+  const outer = handled.get(currentStrand());
+  handled.set(currentStrand(), exception ?? outer);
+  return outer;
+}
+
+export function endHandling(outer: Exception | undefined): void {
+  handled.set(currentStrand(), outer);
+}
+
+/** What a bare `raise` throws. */
+export function reraised(): Exception {
+  return handled.get(currentStrand()) ?? exceptions.RuntimeError.create("No active exception to reraise");
 }
 
 export function raisedFrom(raised: Value, cause: Value): Exception {

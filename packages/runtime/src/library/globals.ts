@@ -42,7 +42,7 @@ const OWN: Record<string, Value> = {
 export const globals: ReadonlyMap<string, Value> = new Map([...builtins, ...Object.entries(OWN)]);
 
 /** For the checker: every name that needs no import, and every module that needs no file. */
-export const GLOBAL_NAMES: ReadonlySet<string> = new Set([...globals.keys(), "argv"]);
+export const GLOBAL_NAMES: ReadonlySet<string> = new Set([...globals.keys(), "argv", "__name__"]);
 export const MODULE_NAMES: readonly string[] = [...standardModuleNames, "shio"];
 
 export const shioModule = new ShioModule(

@@ -1,5 +1,5 @@
 import { toInteger, toSize, toText } from "../calls/arguments.ts";
-import { callEach } from "../calls/call.ts";
+import { callEach, callMethod } from "../calls/call.ts";
 import { defineFunctions } from "../calls/function.ts";
 import { List, Tuple } from "../collections/sequences.ts";
 import { sortThen } from "../collections/sorting.ts";
@@ -22,15 +22,18 @@ import { greaterThan, lessThan, truthy } from "../operators/comparison.ts";
 import { findDataField, getDataField, isCallable } from "../operators/fields.ts";
 import { codePointOf, textLength } from "../text/code-points.ts";
 import { ascii, repr, str } from "../text/repr.ts";
+import { hash } from "./hash.ts";
 import { typeOf } from "./type.ts";
 
-function print(values: Value[], separator: Value = null, end: Value = null): Value {
+function print(values: Value[], separator: Value = null, end: Value = null, file: Value = null): Value {
   const option = (value: Value, name: string): string | null =>
     value === null || typeof value === "string"
       ? value
       : fail("TypeError", `${name} must be None or a string, not ${typeLabel(value)}`);
   const [between, after] = [option(separator, "sep") ?? " ", option(end, "end") ?? "\n"];
-  currentWorld().print(values.map(str).join(between) + after);
+  const text = values.map(str).join(between) + after;
+  if (file === null) currentWorld().print(text);
+  else callMethod(file, "write", [text]);
   return null;
 }
 
@@ -144,8 +147,9 @@ function hasattr(value: Value, name: Value): Value {
 }
 
 export const builtinFunctions = defineFunctions({
-  "print(*values, sep?, end?, flush?)": variadic(print),
+  "print(*values, sep?, end?, file?, flush?)": variadic(print),
   "len(obj, /)": length,
+  "hash(obj, /)": hash,
   "repr(obj, /)": repr,
   "ascii(obj, /)": ascii,
   "format(value, format_spec?, /)": (value, spec = "") => format(value, toText(spec, "format() argument 2")),

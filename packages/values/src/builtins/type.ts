@@ -1,4 +1,5 @@
 import { Fn, indexMethods } from "../calls/function.ts";
+import { NamedTuple } from "../collections/sequences.ts";
 import type { FunctionDefinitions, MethodTable } from "../core/definitions.ts";
 import type { Task } from "../core/suspension.ts";
 import { ShioType } from "../core/type.ts";
@@ -18,7 +19,7 @@ const typesByName = new Map<string, BuiltinType>();
 
 /** A type such as `int` or `datetime.date`. Its values name it by their `qualifiedTypeName`. */
 export class BuiltinType extends ShioType {
-  private readonly construct: Fn | undefined;
+  readonly construct: Fn | undefined;
   private readonly statics: Map<string, Value>;
   private readonly methods: MethodTable | undefined;
 
@@ -60,6 +61,7 @@ export class BuiltinType extends ShioType {
 /** `type(value)` */
 export function typeOf(value: Value): ShioType {
   if (value instanceof Exception) return value.type;
+  if (value instanceof NamedTuple && value.type) return value.type;
   return typesByName.get(typeLabel(value)) ?? new BuiltinType(typeLabel(value));
 }
 

@@ -10,7 +10,7 @@ import { variadic } from "../core/definitions.ts";
 import { ShioObject } from "../core/object.ts";
 import type { Keywords, Value } from "../core/value.ts";
 import { Decimal } from "../decimal/decimal.ts";
-import { fail } from "../errors/exception.ts";
+import { fail, unsupported } from "../errors/exception.ts";
 import { iterate, ShioIterator, toArray, toIterator } from "../iteration/iterator.ts";
 import { enumerated, filtered, mapped, zipped } from "../iteration/lazy.ts";
 import { Float, floatMethods, parseDouble } from "../numbers/float.ts";
@@ -81,6 +81,9 @@ class Sentinel extends ShioObject {
   }
 }
 
+/** No name stands for it, but `type(None)` gives it. */
+new BuiltinType("NoneType", { construct: ["", () => null] });
+
 const intType = new BuiltinType("int", { construct: ["x?, /, base?", toInt], methods: intMethods });
 
 export const tupleType = new BuiltinType("tuple", {
@@ -109,7 +112,11 @@ export const builtinTypes = byName(
     base: intType,
     methods: intMethods,
   }),
-  new BuiltinType("float", { construct: ["x?, /", toFloat], methods: floatMethods }),
+  new BuiltinType("float", {
+    construct: ["x?, /", toFloat],
+    methods: floatMethods,
+    statics: defineFunctions({ "fromhex(string, /)": () => unsupported("float.fromhex()") }),
+  }),
   new BuiltinType("str", {
     construct: ["object?", (value = "") => str(value)],
     methods: textMethods,

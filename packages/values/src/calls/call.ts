@@ -1,11 +1,9 @@
 import { Dict } from "../collections/dict.ts";
-import { List } from "../collections/sequences.ts";
-import { ShioSet } from "../collections/set.ts";
 import { ShioObject } from "../core/object.ts";
 import { type Steps, Task } from "../core/suspension.ts";
 import type { Keywords, Value } from "../core/value.ts";
 import { fail } from "../errors/exception.ts";
-import { findMethod, getAttribute, typeLabel } from "../operators/access.ts";
+import { getAttribute, typeLabel } from "../operators/access.ts";
 import { Fn } from "./function.ts";
 
 export function callOrSuspend(callee: Value, args: Value[], keywords?: Keywords): Value | Task {
@@ -15,39 +13,22 @@ export function callOrSuspend(callee: Value, args: Value[], keywords?: Keywords)
 }
 
 export function callMethodOrSuspend(object: Value, name: string, args: Value[], keywords?: Keywords): Value | Task {
-  const result = keywords === undefined ? callCommonMethod(object, name, args) : undefined;
-  return result === undefined ? dispatchMethod(object, name, args, keywords) : result;
-}
-
-/** The hottest methods, without a look-up. The name is a constant where this is inlined, so at most one test is left. */
-function callCommonMethod(object: Value, name: string, args: Value[]): Value | undefined {
-  if (name === "append" && object instanceof List && args.length === 1) return object.append(args[0] as Value);
-  if (name === "add" && object instanceof ShioSet && !object.frozen && args.length === 1)
-    return object.add(args[0] as Value);
-  const isGet = name === "get" && object instanceof Dict && object.constructor === Dict && args.length === 2;
-  return isGet ? object.getOr(args[0] as Value, args[1] as Value) : undefined;
-}
-
-function dispatchMethod(object: Value, name: string, args: Value[], keywords: Keywords | undefined): Value | Task {
-  if (typeof object === "object" && object !== null) {
-    const field = object.attribute(name);
-    if (field !== undefined) return callOrSuspend(field, args, keywords);
-  }
-  const method = findMethod(object, name);
-  if (method !== undefined) return method.invokeOn(object, args, keywords);
   return callOrSuspend(getAttribute(object, name), args, keywords);
 }
 
 /** For where nothing can wait. */
 export function call(callee: Value, args: Value[], keywords?: Keywords): Value {
-  const result = callOrSuspend(callee, args, keywords);
-  return result instanceof Task ? finishNow(result.steps) : result;
+  return atOnce(callOrSuspend(callee, args, keywords));
 }
 
 /** For where nothing can wait. */
 export function callMethod(object: Value, name: string, args: Value[], keywords?: Keywords): Value {
-  const result = callMethodOrSuspend(object, name, args, keywords);
-  return result instanceof Task ? finishNow(result.steps) : result;
+  return atOnce(callMethodOrSuspend(object, name, args, keywords));
+}
+
+/** The result of a call that cannot wait. */
+export function atOnce(result: Value | Task): Value {
+  return typeof result === "object" && result instanceof Task ? finishNow(result.steps) : result;
 }
 
 export function finishNow<Result>(steps: Steps<Result>): Result {

@@ -5,7 +5,7 @@ import type { Keywords, Value } from "../core/value.ts";
 import { typeLabel } from "../operators/access.ts";
 import { Signature } from "./signature.ts";
 
-type Loose = (...args: unknown[]) => Value | Task;
+export type Loose = (...args: unknown[]) => Value | Task;
 
 /** A built-in or compiled function. See `Signature` for how its parameters are written. */
 export class Fn extends ShioObject {
@@ -38,16 +38,24 @@ export class Fn extends ShioObject {
 
   override invoke(args: Value[], keywords: Keywords | undefined): Value | Task {
     this.parsed ??= Signature.of(this.signature);
-    if (keywords !== undefined || !this.parsed.isDirect(args)) return this.bindAndRun(this.parsed, args, keywords);
+    if (keywords !== undefined || !this.parsed.isDirect(args.length, true))
+      return this.parsed.apply(this.name, args, keywords, this.impl);
     const impl = this.impl as Loose; // The signature vouches for the arguments.
     if (args.length === 1) return impl(args[0]);
     return args.length === 2 ? impl(args[0], args[1]) : impl(...args);
   }
 
-  private bindAndRun(signature: Signature, args: Value[], keywords: Keywords | undefined): Value | Task {
-    if (keywords === undefined && signature.isAllRest(args)) return (this.impl as Loose)(args.slice());
-    return signature.apply(this.name, args, keywords, this.impl);
+  /** A JavaScript function that takes `count` positional arguments as they are, if there is one. */
+  entry(count: number, waits: boolean): Loose | undefined {
+    this.parsed ??= Signature.of(this.signature);
+    const impl = this.impl as Loose;
+    if (this.parsed.isDirect(count, waits)) return impl;
+    return this.parsed.isAllRest(waits) ? gathering(impl) : undefined;
   }
+}
+
+function gathering(impl: Loose): Loose {
+  return (...args) => impl(args);
 }
 
 class BuiltinFn extends Fn {
@@ -82,19 +90,18 @@ export class Method {
 
   invokeOn(self: Value, args: Value[], keywords: Keywords | undefined): Value | Task {
     this.parsed ??= Signature.of(this.signature);
-    if (keywords !== undefined || !this.parsed.isDirect(args))
-      return this.bindAndRun(this.parsed, self, args, keywords);
     const impl = this.impl as Loose; // The signature vouches for the arguments.
-    if (args.length === 0) return impl(self);
-    if (args.length === 1) return impl(self, args[0]);
-    return args.length === 2 ? impl(self, args[0], args[1]) : impl(self, ...args);
+    if (keywords === undefined && this.parsed.isDirect(args.length, true)) return impl(self, ...args);
+    return this.parsed.apply(this.name, args, keywords, (...bound) => impl(self, ...bound));
   }
 
-  private bindAndRun(signature: Signature, self: Value, args: Value[], keywords: Keywords | undefined): Value | Task {
-    const impl = this.impl as Loose;
-    if (keywords === undefined && signature.isAllRest(args)) return impl(self, args.slice());
-    return signature.apply(this.name, args, keywords, (...bound) => impl(self, ...bound));
+  /** A JavaScript function that takes the object and `count` positional arguments. */
+  entry(count: number, waits: boolean): Loose {
+    this.parsed ??= Signature.of(this.signature);
+    return this.parsed.isDirect(count, waits) ? (this.impl as Loose) : this.bindingEntry;
   }
+
+  private readonly bindingEntry: Loose = (self, ...args) => this.invokeOn(self as Value, args as Value[], undefined);
 }
 
 export function indexMethods(table: MethodTable): Map<string, Method> {

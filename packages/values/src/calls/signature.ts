@@ -66,15 +66,14 @@ export class Signature {
     this.takesOnlyRest = this.restSlot === 0 && this.keywordsSlot < 0 && !needsKeyword;
   }
 
-  /** Whether these positional arguments need no binding. */
-  isDirect(args: Value[]): boolean {
-    if (args.length < this.required || args.length > this.mostDirect) return false;
-    return this.drained.length === 0 || !args.some(mayWait);
+  /** Whether this many positional arguments need no binding. `waits` says whether one may have to be drained. */
+  isDirect(count: number, waits: boolean): boolean {
+    return count >= this.required && count <= this.mostDirect && !(waits && this.drained.length > 0);
   }
 
-  /** Whether these positional arguments all go to `*rest`, and no other parameter needs one. */
-  isAllRest(args: Value[]): boolean {
-    return this.takesOnlyRest && (this.drained.length === 0 || !args.some(mayWait));
+  /** Whether positional arguments all go to `*rest` as they are, and no other parameter needs one. */
+  isAllRest(waits: boolean): boolean {
+    return this.takesOnlyRest && !(waits && this.drained.length > 0);
   }
 
   /** Binds the arguments, drains those that ask for it, and hands them to `run`. */

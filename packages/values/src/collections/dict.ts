@@ -180,7 +180,7 @@ export const dictMethods = defineMethods<Dict>({
     return fallback;
   },
   "pop(key, default?, /)": (self, key, fallback) => {
-    const item = self.get(key);
+    const item = self.size === 0 ? undefined : self.get(key);
     if (item === undefined && fallback !== undefined) return fallback;
     if (item === undefined) throw exceptions.KeyError.create(key);
     self.delete(key);

@@ -3,6 +3,7 @@ import { ambient } from "../core/ambient.ts";
 import { defineMethods, type MethodTable } from "../core/definitions.ts";
 import { type HashKey, type Operator, type Ordering, ShioObject } from "../core/object.ts";
 import { willChange } from "../core/purity.ts";
+import type { ShioType } from "../core/type.ts";
 import type { Value } from "../core/value.ts";
 import { fail } from "../errors/exception.ts";
 import { checkItemCount } from "../errors/limits.ts";
@@ -145,8 +146,14 @@ export class NamedTuple extends Tuple {
     private readonly name: string,
     private readonly fields: readonly string[],
     items: Value[],
+    /** Set when a program made it with `namedtuple`. */
+    readonly type?: ShioType,
   ) {
     super(items);
+  }
+
+  override get typeName(): string {
+    return this.type?.name ?? "tuple";
   }
 
   override repr(): string {
@@ -158,7 +165,7 @@ export class NamedTuple extends Tuple {
   }
 
   override copyWith(copyItem: (item: Value) => Value): Value {
-    return new NamedTuple(this.name, this.fields, this.items.map(copyItem));
+    return new NamedTuple(this.name, this.fields, this.items.map(copyItem), this.type);
   }
 }
 

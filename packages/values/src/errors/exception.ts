@@ -25,6 +25,7 @@ export class Exception extends ShioObject {
   override str(): string {
     const [first] = this.args;
     if (first === undefined) return "";
+    if (this.isNumbered) return `[Errno ${str(first)}] ${str(this.args[1] ?? null)}`;
     if (this.args.length > 1) return new Tuple(this.args).repr();
     return this.type.isSubtypeOf(exceptions.KeyError) ? repr(first) : str(first);
   }
@@ -36,7 +37,15 @@ export class Exception extends ShioObject {
   override attribute(name: string): Value | undefined {
     if (name === "args") return new Tuple(this.args);
     if (name === "value" && this.type === exceptions.StopIteration) return this.args[0] ?? null;
+    if (name === "code" && this.type === exceptions.SystemExit) return this.args[0] ?? null;
+    if ((name === "errno" || name === "strerror") && exceptions.OSError.isInstance(this))
+      return this.isNumbered ? this.args[name === "errno" ? 0 : 1] : null;
     return this.fields?.get(name);
+  }
+
+  /** `OSError(errno, strerror)` */
+  private get isNumbered(): boolean {
+    return this.args.length === 2 && exceptions.OSError.isInstance(this);
   }
 }
 

@@ -3,12 +3,13 @@ import { Dict } from "../collections/dict.ts";
 import { Range } from "../collections/range.ts";
 import { List, Sequence, Tuple } from "../collections/sequences.ts";
 import { ambient } from "../core/ambient.ts";
+import { defineMethods, type MethodTable } from "../core/definitions.ts";
 import { Keyed } from "../core/keyed.ts";
 import { ShioObject } from "../core/object.ts";
 import { willChange } from "../core/purity.ts";
 import { type Steps, Wait } from "../core/suspension.ts";
 import type { Value } from "../core/value.ts";
-import { Exception, exceptions, fail } from "../errors/exception.ts";
+import { Exception, exceptions, fail, unsupported } from "../errors/exception.ts";
 import { checkItemCount } from "../errors/limits.ts";
 import { typeLabel, typeName } from "../operators/access.ts";
 
@@ -53,8 +54,8 @@ export class ShioIterator extends ShioObject {
       const item = this.advance();
       if (item !== undefined) return item;
     } catch (thrown) {
-      if (!(thrown instanceof Exception && thrown.type === exceptions.StopIteration)) throw thrown;
-      if (this.kind === "generator") fail("RuntimeError", "generator raised StopIteration");
+      if (this.kind === "generator") throw leavingGenerator(thrown);
+      if (!isStop(thrown)) throw thrown;
     }
     this.finished = true;
     return undefined;
@@ -68,10 +69,35 @@ export class ShioIterator extends ShioObject {
     }
   }
 
+  close(): null {
+    willChange(this);
+    this.finished = true;
+    return null;
+  }
+
+  override methodTable(): MethodTable | undefined {
+    return this.kind === "generator" ? generatorMethods : undefined;
+  }
+
   override iterate(): Iterable<Value> {
     // A cursor that may not wait gives only values.
     return new Cursor(this, false) as Iterable<Value>;
   }
+}
+
+const generatorMethods = defineMethods<ShioIterator>({
+  "close()": (self) => self.close(),
+  "send(value, /)": () => unsupported("send(); write next(generator)"),
+  "throw(exception, /)": () => unsupported("throw(); close the generator and raise"),
+});
+
+/** What is raised outside a generator expression when `thrown` is raised inside it. */
+export function leavingGenerator(thrown: unknown): unknown {
+  return isStop(thrown) ? exceptions.RuntimeError.create("generator raised StopIteration") : thrown;
+}
+
+function isStop(thrown: unknown): boolean {
+  return thrown instanceof Exception && thrown.type === exceptions.StopIteration;
 }
 
 function advanceOf(source: Iterator<Value | Wait>): Advance {

@@ -5,20 +5,25 @@ import { fail } from "../errors/exception.ts";
 type Loader = () => Promise<{ members: Iterable<readonly [string, Value]> }>;
 
 const loaders = new Map<string, Loader>([
-  ["collections", () => import("./collections.ts")],
+  ["bisect", () => import("./bisect.ts")],
+  ["collections", () => import("./collections/collections.ts")],
+  ["copy", () => import("./copy.ts")],
   ["csv", () => import("./csv/csv.ts")],
   ["datetime", () => import("./datetime/datetime.ts")],
   ["decimal", () => import("./decimal.ts")],
   ["difflib", () => import("./difflib/difflib.ts")],
   ["functools", () => import("./functools.ts")],
   ["grounding", () => import("./grounding/grounding.ts")],
+  ["heapq", () => import("./heapq.ts")],
   ["io", () => import("./io.ts")],
   ["itertools", () => import("./itertools.ts")],
   ["json", () => import("./json.ts")],
   ["math", () => import("./math.ts")],
+  ["operator", () => import("./operator.ts")],
   ["re", () => import("./re/re.ts")],
   ["statistics", () => import("./statistics.ts")],
   ["string", () => import("./string.ts")],
+  ["textwrap", () => import("./textwrap.ts")],
   ["unicodedata", () => import("./unicodedata.ts")],
   ["zoneinfo", () => import("./datetime/zoneinfo.ts")],
 ]);

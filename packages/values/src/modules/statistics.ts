@@ -18,7 +18,7 @@ import { preciseExp, preciseLog } from "../numbers/precise.ts";
 import { typeName } from "../operators/access.ts";
 import { add, div, mul, sub } from "../operators/arithmetic.ts";
 import { repr } from "../text/repr.ts";
-import { Counter } from "./collections.ts";
+import { Counter } from "./collections/counter.ts";
 import { exactFloatSum } from "./math.ts";
 
 // Sums are exact fractions, rounded once at the end, so results do not depend on the order of the data.

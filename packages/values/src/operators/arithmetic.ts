@@ -142,6 +142,8 @@ function operateUnary(operator: "-" | "+" | "abs", a: Value): Value {
 /** `a += b` and the like. */
 export function augment(operator: Operator, a: Value, b: Value): Value {
   if (typeof a === "number" && typeof b === "number") return operateOnNumbers(operator, a, b);
+  if (a instanceof Float && b instanceof Float && operator === "-") return new Float(a.value - b.value);
+  if (a instanceof Float && b instanceof Float && operator === "*") return new Float(a.value * b.value);
   if (a instanceof ShioObject && a.inPlace?.(operator, b)) return a;
   return tryOperate(operator, a, b) ?? refuseOperands(operator, "=", a, b);
 }

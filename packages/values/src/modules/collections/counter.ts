@@ -1,21 +1,14 @@
-import { BuiltinType, byName } from "../builtins/type.ts";
-import { dictType } from "../builtins/types.ts";
-import { toSize } from "../calls/arguments.ts";
-import { call } from "../calls/call.ts";
-import { Dict, dictMethods } from "../collections/dict.ts";
-import { List, Tuple } from "../collections/sequences.ts";
-import { ShioSet } from "../collections/set.ts";
-import { sortByKeys } from "../collections/sorting.ts";
-import { ambient } from "../core/ambient.ts";
-import { defineMethods, type MethodTable, variadic } from "../core/definitions.ts";
-import type { Operator, Ordering } from "../core/object.ts";
-import type { Keywords, Value } from "../core/value.ts";
-import { fail } from "../errors/exception.ts";
-import { type Flow, iterate, ShioIterator, toArray } from "../iteration/iterator.ts";
-import { add, sub } from "../operators/arithmetic.ts";
-import { equals, greaterThan, isOrdered, lessThan } from "../operators/comparison.ts";
-import { isCallable } from "../operators/fields.ts";
-import { repr } from "../text/repr.ts";
+import { toSize } from "../../calls/arguments.ts";
+import { Dict, dictMethods } from "../../collections/dict.ts";
+import { List, Tuple } from "../../collections/sequences.ts";
+import { ShioSet } from "../../collections/set.ts";
+import { sortByKeys } from "../../collections/sorting.ts";
+import { defineMethods, type MethodTable, variadic } from "../../core/definitions.ts";
+import type { Operator, Ordering } from "../../core/object.ts";
+import type { Keywords, Value } from "../../core/value.ts";
+import { type Flow, iterate, ShioIterator, toArray } from "../../iteration/iterator.ts";
+import { add, sub } from "../../operators/arithmetic.ts";
+import { equals, greaterThan, isOrdered, lessThan } from "../../operators/comparison.ts";
 
 export class Counter extends Dict {
   override get typeName(): string {
@@ -116,7 +109,7 @@ function* elements(counter: Counter): Flow {
   for (const [key, count] of counter.map) for (let left = toSize(count); left > 0; left--) yield key;
 }
 
-const counterMethods = defineMethods<Counter>(
+export const counterMethods = defineMethods<Counter>(
   {
     "most_common(n?)": (self, count = null) => {
       const top = self.mostCommon().slice(0, count === null ? undefined : Math.max(0, toSize(count)));
@@ -130,60 +123,4 @@ const counterMethods = defineMethods<Counter>(
     }),
   },
   dictMethods,
-);
-
-class DefaultDict extends Dict {
-  constructor(private readonly factory: Value) {
-    super();
-    if (factory !== null && !isCallable(factory)) fail("TypeError", "first argument must be callable or None");
-  }
-
-  override get typeName(): string {
-    return "defaultdict";
-  }
-
-  override get qualifiedTypeName(): string {
-    return "collections.defaultdict";
-  }
-
-  override blank(): Dict {
-    return new DefaultDict(this.factory);
-  }
-
-  /** Reading is not a change that a check or a frozen module could be blamed for, so there the default is not kept. */
-  protected override missing(key: Value): Value {
-    if (this.factory === null) return super.missing(key);
-    const made = call(this.factory, []);
-    if (this.born >= ambient.floor) this.set(key, made);
-    return made;
-  }
-
-  override repr(): string {
-    return `defaultdict(${repr(this.factory)}, ${super.repr()})`;
-  }
-
-  override attribute(name: string): Value | undefined {
-    return name === "default_factory" ? this.factory : undefined;
-  }
-}
-
-export const members = byName(
-  new BuiltinType("collections.Counter", {
-    base: dictType,
-    methods: counterMethods,
-    construct: [
-      "[iterable]?, /, **keywords",
-      variadic((source: Value | undefined, named: Keywords) => new Counter().update(source, named)),
-    ],
-  }),
-  new BuiltinType("collections.defaultdict", {
-    base: dictType,
-    methods: dictMethods,
-    construct: [
-      "default_factory?, [iterable]?, /, **keywords",
-      variadic((factory: Value | undefined, source: Value | undefined, named: Keywords) =>
-        new DefaultDict(factory ?? null).update(source, named),
-      ),
-    ],
-  }),
 );
