@@ -156,7 +156,8 @@ test("what is too large fails at once", async () => {
 });
 
 test("runaway recursion is a RecursionError", () => {
-  const forever = lambda("", () => call(forever, []));
+  // Not through an import: under the test runner that is a getter, which hides an overflow.
+  const forever = lambda("", () => forever.invoke([], undefined));
   expect(raised(() => call(forever, []))).toBe("RecursionError: maximum recursion depth exceeded");
 });
 
