@@ -1,10 +1,19 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { load } from "shio";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 export const SHIO = join(ROOT, "bin", "shio.js");
@@ -51,6 +60,11 @@ export function project(files = {}) {
       env.SHIO_SIGNING_KEY = path("keys/shio-signing.key");
     },
     verify: (...args) => shio("verify", "records", "--pubkey", "keys/shio-signing.pub", ...args),
+    /** The names of the records' files. */
+    names: () =>
+      existsSync(path("records")) ? readdirSync(path("records")).filter((name) => name.endsWith(".json")) : [],
+    /** Follows a docs page: writes each file that it shows, runs each `$` line, and compares the output. Gives their count. */
+    follow: (page) => follow(readFileSync(page, "utf8"), { folder, env, write }),
     /** The records, opened, oldest first. */
     records: () => JSON.parse(shio("show", "records", "--json").stdout),
     /** Every byte in the records folder, or every byte outside the vaults. */
@@ -74,6 +88,45 @@ export function agents(source, options = { store: null }) {
 /** Runs a one-file program through the command. */
 export function run(source, ...args) {
   return project({ "main.shio": source }).shio("run", "main.shio", ...args);
+}
+
+/** In the output that a page shows, `…` stands for anything. A command that it shows with none is only run. */
+function follow(page, { folder, env, write }) {
+  for (const [, name, text] of page.matchAll(/^`([\w./-]+)`:\n\n```\w*\n(.*?)^```/gms)) write(name, text);
+  const sessions = [...page.matchAll(/^```console\n(.*?)^```/gms)].map(([, text]) => text).join("");
+  const steps = sessions.split(/^\$ /m).slice(1);
+  for (const step of steps) {
+    const [, command, shown] = /^(.*?)\n(.*)$/s.exec(step);
+    const [, variable, value] = /^export (\w+)=(.*)/.exec(command) ?? [];
+    if (variable) env[variable] = value;
+    const words = variable
+      ? []
+      : [...command.matchAll(/"([^"]*)"|\S+/g)].map(([bare, quoted]) => quoted ?? expand(bare, folder));
+    const { status, stdout, stderr } = spawnSync(process.execPath, variable ? ["-e", ""] : [SHIO, ...words.slice(1)], {
+      cwd: folder,
+      env,
+      encoding: "utf8",
+    });
+    if (shown === "") expect(status, `${command}: ${stderr}`).toBe(0);
+    else expect(stdout + stderr, command).toMatch(new RegExp(`^${toPattern(shown, "…")}$`, "s"));
+  }
+  return steps.length;
+}
+
+function expand(word, folder) {
+  if (!word.includes("*")) return word;
+  const pattern = new RegExp(`^${toPattern(basename(word), "*")}$`);
+  return join(
+    dirname(word),
+    readdirSync(join(folder, dirname(word))).find((name) => pattern.test(name)),
+  );
+}
+
+function toPattern(text, wildcard) {
+  return text
+    .split(wildcard)
+    .map((part) => part.replace(/[^\w\s]/g, "\\$&"))
+    .join(".*");
 }
 
 function dedent(text) {

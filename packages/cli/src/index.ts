@@ -1,11 +1,12 @@
 import yargs, { type Argv } from "yargs";
 import manifest from "../package.json" with { type: "json" };
 import { type Command, type Commands, type ExitCode, UsageError } from "./command.ts";
+import { oversightCommands } from "./commands/oversight/index.ts";
 import { programCommands } from "./commands/programs/index.ts";
 import { recordCommands } from "./commands/records/index.ts";
 import { paint, printableLines, warn } from "./terminal.ts";
 
-const COMMANDS: Commands = { ...programCommands, ...recordCommands };
+const COMMANDS: Commands = { ...programCommands, ...recordCommands, ...oversightCommands };
 
 /** Runs the `shio` command on its arguments, and gives the exit code. */
 export async function main(args: string[]): Promise<number> {

@@ -1,6 +1,7 @@
 export type { Entry } from "./chain/entry.ts";
 export type { Decision, RecordedDecision, Statement } from "./chain/kinds.ts";
-export { findDecision, readRecord } from "./chain/lookup.ts";
+export { findDecision, readOpened, readRecord } from "./chain/lookup.ts";
+export { type Remark, remarks } from "./chain/remarks.ts";
 export type * from "./crypto/cryptography.ts";
 export { portableCryptography } from "./crypto/portable.ts";
 export { eraseDecision, erasureRefusal } from "./erasure/erase.ts";
@@ -15,7 +16,15 @@ export { isConsistent, isIncluded, proveConsistency, proveInclusion, type TreeHe
 export type * from "./record/body.ts";
 export { commitment, escapeStep, hashedValue, type Openings, openBody } from "./record/commitment.ts";
 export { type Integrity, parseRecord, type RecordFile } from "./record/file.ts";
+export { sourceName } from "./record/names.ts";
+export { Vaults } from "./record/vault.ts";
 export type * from "./recorder.ts";
+export { findOpenDecisions } from "./settlement/open.ts";
+export { claimRefusal, isWaiting, MOST_SETTLEMENTS, type SettlementState } from "./settlement/rules.ts";
+export { type Attempt, type Receipt, type Settler, settleDecision } from "./settlement/settle.ts";
+export { foldName, withoutRoles } from "./signoff/names.ts";
+export { openRoles, type Signoff, type SignoffState, signoffState, type Vetter } from "./signoff/rules.ts";
+export { type SignoffInput, signDecision } from "./signoff/sign.ts";
 export { MemoryStore } from "./store/memory.ts";
 export type * from "./store/store.ts";
 export type { Finding, Note, Problem, Verdict } from "./verify/findings.ts";

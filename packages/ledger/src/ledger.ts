@@ -1,7 +1,7 @@
-import type { Decision, RecordedDecision, Statement } from "./chain/kinds.ts";
-import { findDecision } from "./chain/lookup.ts";
+import type { RecordedDecision, Statement } from "./chain/kinds.ts";
+import { findDecision, isRecorded } from "./chain/lookup.ts";
 import { Writer, type WriterOptions } from "./chain/writer.ts";
-import type { Cryptography } from "./crypto/cryptography.ts";
+import type { Cryptography, RandomHex } from "./crypto/cryptography.ts";
 import { LedgerError } from "./error.ts";
 import { fingerprint, type Signer } from "./keys/keys.ts";
 import type { SealedRecord } from "./record/body.ts";
@@ -29,6 +29,8 @@ export class Ledger implements Recorder {
   readonly store: Store;
   readonly crypto: Cryptography;
   readonly vaults: Vaults;
+  readonly now: () => number;
+  readonly randomHex: RandomHex;
   private readonly writer: Writer;
   /** By hash: the text of each source that is not yet known to be stored. */
   private readonly sources = new Map<string, string>();
@@ -39,6 +41,8 @@ export class Ledger implements Recorder {
     this.store = options.store;
     this.crypto = options.crypto;
     this.vaults = new Vaults(options.crypto, options.vaultKey);
+    this.now = options.now;
+    this.randomHex = options.randomHex;
     this.writer = new Writer(options);
   }
 
@@ -80,7 +84,7 @@ export class Ledger implements Recorder {
     const vaultText = items && this.vaults.toText(body.id, items, this.options.randomHex);
     const vault = vaultText && crypto.sha256(vaultText);
     let sources: string[] | undefined;
-    const { last } = await this.writer.append({
+    const decision = await this.writer.append({
       decision: body.id,
       write: async ({ position, previous, key }, tail) => {
         if (await tail.has(file)) throw new LedgerError("refused", `${file} already exists`);
@@ -90,11 +94,12 @@ export class Ledger implements Recorder {
         if (vaultText) files.push({ name: vaultName(file), content: vaultText });
         if (this.sources.size > 0) sources = await this.addSources(files, tail);
         const record = crypto.sha256(content);
-        return { statement: { kind: "decision", file, body: sha256, record, vault, sources }, files };
+        const oversight = { roles: body.signoff?.roles, settlements: body.settlements?.length };
+        return { statement: { kind: "decision", file, body: sha256, record, vault, sources, ...oversight }, files };
       },
     });
     for (const source of sources ?? []) this.markKept(source);
-    return { file, position: last };
+    return { file, position: decision.last, entered: isRecorded(decision) ? { ledger: this, decision } : undefined };
   }
 
   /** The one recorded decision whose id starts with `prefix`. */
@@ -106,8 +111,28 @@ export class Ledger implements Recorder {
    * Adds an entry about a decision, with the changes to its files. Rejects with `conflict` if the decision has gained
    * an entry since `basis` was read, and with `refused` if the rules of the entry's kind do not allow it.
    */
-  amend(basis: Decision, statement: Statement, files: FileChange[] = []): Promise<Decision> {
-    return this.writer.append({ decision: basis.id, basis, write: async () => ({ statement, files }) });
+  async amend(basis: RecordedDecision, statement: Statement, files: FileChange[] = []): Promise<RecordedDecision> {
+    const after = await this.writer.append({ decision: basis.id, basis, write: async () => ({ statement, files }) });
+    return { ...after, stored: after.stored ?? basis.stored };
+  }
+
+  /** Does some work on a decision. Whenever another writer gets in first, it does it again on the decision as it then is. */
+  async retrying<Result>(
+    decision: RecordedDecision,
+    work: (current: RecordedDecision) => Promise<Result>,
+  ): Promise<Result> {
+    for (let current = decision; ; ) {
+      try {
+        return await work(current);
+      } catch (error) {
+        // A file that another writer has just replaced looks tampered with, until its entry is read.
+        if (!(error instanceof LedgerError && (error.code === "conflict" || error.code === "tampered"))) throw error;
+        await this.writer.check(true);
+        const later = await this.decision(current.id);
+        if ((later.last ?? 0) <= (current.last ?? 0)) throw error;
+        current = later;
+      }
+    }
   }
 
   /** From here on only `next` can write. The first key still verifies everything. */

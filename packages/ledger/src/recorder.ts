@@ -1,3 +1,5 @@
+import type { RecordedDecision } from "./chain/kinds.ts";
+import type { Ledger } from "./ledger.ts";
 import type { SealedRecord } from "./record/body.ts";
 
 /** Where a run's record goes: a signed ledger, or a folder of plain traces. Many runs share one. */
@@ -20,4 +22,6 @@ export interface Stored {
   file: string;
   /** The entry's position in the chain; null for a plain trace. */
   position: number | null;
+  /** For a signed record: its ledger, and the decision as it was entered. */
+  entered?: { ledger: Ledger; decision: RecordedDecision } | undefined;
 }

@@ -13,6 +13,7 @@ import {
   textsOf,
   verifyStore,
   verifyTexts,
+  wholeStory,
   wordsOf,
 } from "./support/ledgers.ts";
 import { sampleRecord } from "./support/records.ts";
@@ -80,6 +81,11 @@ describe.each([false, true])("with everySignature %s", (everySignature) => {
   });
 
   test("a change to any field of any entry is caught, also when the links are mended", async () => {
+    const whole = textsOf((await wholeStory()).ledger.store);
+    const lines = whole.get(LEDGER).trim().split("\n");
+    const entries = lines.map((line) => JSON.parse(line));
+    const withLines = (changed) => new Map([...whole, [LEDGER, `${changed.join("\n")}\n`]]);
+    expect((await verify(withLines(lines))).verdict).toBe("VERIFIED");
     for (const [index, entry] of entries.entries()) {
       for (const [what, changed] of mutations(entry)) {
         const label = `${entry.kind} ${index}: ${what}`;

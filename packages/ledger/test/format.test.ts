@@ -19,7 +19,7 @@ import { DECISION_KINDS } from "../src/chain/kinds.ts";
 import { fromBase64, toBase64 } from "../src/crypto/bytes.ts";
 import { layOut } from "../src/record/layout.ts";
 import { Vaults } from "../src/record/vault.ts";
-import { FIRST, storyLedger, textsOf, VAULT_KEY, verifyTexts, wordsOf } from "./support/ledgers.ts";
+import { FIRST, textsOf, VAULT_KEY, verifyTexts, wholeStory, wordsOf } from "./support/ledgers.ts";
 import { HASH_KEY, MEERA, sampleRecord } from "./support/records.ts";
 
 const SEEDED = { seed: 5, numRuns: 200 };
@@ -160,7 +160,7 @@ describe("the published format", () => {
     const [entry, record, vault] = ["entry", "record", "vault"].map((name) =>
       new Ajv().compile(published(`schemas/${name}.schema.json`)),
     );
-    const files = textsOf((await storyLedger()).ledger.store);
+    const files = textsOf((await wholeStory()).ledger.store);
     const entries = files
       .get("ledger.jsonl")
       .trim()
@@ -182,7 +182,7 @@ describe("the published format", () => {
 
   test("the writer still makes the bytes of the vectors", async () => {
     const vectors = published("vectors/format-1.json");
-    const { ledger, records } = await storyLedger();
+    const { ledger, records } = await wholeStory();
     expect(Object.fromEntries(textsOf(ledger.store))).toEqual(vectors.files);
     expect((await anchorLedger(ledger)).checkpoint).toBe(vectors.checkpoint);
     expect(await proveDecision(ledger, await ledger.decision(records[1].body.id))).toBe(vectors.proof);

@@ -1,4 +1,5 @@
 import type { Steps, Value } from "@shio/values";
+import type { SettleBlock } from "./oversight/settlement.ts";
 
 /** A compiled program, ready to start. */
 export interface ProgramImage {
@@ -17,6 +18,7 @@ export type ModuleBody = (kernel: object, link: Link) => Steps<LoadedModule>;
 export interface Link {
   global(name: string): Value;
   module(kind: "standard" | "shio" | "host", name: string): Value;
+  settle(block: SettleBlock): void;
 }
 
 export interface LoadedModule {

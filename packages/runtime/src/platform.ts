@@ -9,6 +9,8 @@ export interface Platform {
   /** Also the clock and the environment. */
   network: Network;
   files: Files;
+  /** Where the program lies, for its records to say. */
+  folder?: string;
   argv: readonly string[];
   /** Takes what the program prints, line ends included. */
   print(text: string): void;

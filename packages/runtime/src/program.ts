@@ -1,4 +1,4 @@
-import type { ProgramStamp } from "@shio/ledger";
+import type { ProgramStamp, Settler } from "@shio/ledger";
 import {
   Exception,
   exceptions,
@@ -18,6 +18,7 @@ import { toHostError } from "./host/error.ts";
 import { Handle } from "./host/handle.ts";
 import type { Link, LoadedModule, ProgramImage } from "./image.ts";
 import { globals, shioModule } from "./library/globals.ts";
+import { BlockRunner } from "./oversight/settlement.ts";
 import type { Platform, Settings } from "./platform.ts";
 
 /** How `main` ended: with what it returned, as JSON unless that was None, or by calling `exit`. */
@@ -30,15 +31,18 @@ export async function startProgram<Options>(
   platform: Platform,
   toSettings: (options: Options | undefined) => Settings,
 ): Promise<Record<string, HostAgent<Record<string, unknown>, Options>>> {
-  const session = newSession(image, platform);
-  const entry = await loadModules(image, session, toSettings(undefined)).catch((thrown: unknown) => {
-    throw toHostError(thrown);
-  });
+  const { session, entry } = await start(image, platform, toSettings(undefined));
   const begin = (options: Options | undefined): Strand =>
     new Strand(session, toSettings(options), session.frozenBelow ?? 0);
   return Object.fromEntries(
     entry.names.flatMap(([name, value]) => (value instanceof Agent ? [[name, toHostAgent(value, begin)]] : [])),
   );
+}
+
+/** Loads a program so that its `settle` blocks can be run. */
+export async function startSettler(image: ProgramImage, platform: Platform, settings: Settings): Promise<Settler> {
+  const { session } = await start(image, platform, settings);
+  return new BlockRunner(session, settings);
 }
 
 /** Loads a program and runs its `main`. A file without one has then run its top level. */
@@ -51,6 +55,19 @@ export async function runProgram(image: ProgramImage, platform: Platform, settin
   } catch (thrown) {
     if (!(thrown instanceof Exception && thrown.type === exceptions.SystemExit)) throw toHostError(thrown);
     return toExit(thrown.args[0] ?? null);
+  }
+}
+
+async function start(
+  image: ProgramImage,
+  platform: Platform,
+  settings: Settings,
+): Promise<{ session: Session; entry: LoadedModule }> {
+  const session = newSession(image, platform);
+  try {
+    return { session, entry: await loadModules(image, session, settings) };
+  } catch (thrown) {
+    throw toHostError(thrown);
   }
 }
 
@@ -70,6 +87,7 @@ function newSession(image: ProgramImage, platform: Platform): Session {
   const entry = sources.at(-1);
   const stamp: ProgramStamp = {
     file: entry?.file ?? "",
+    ...(platform.folder === undefined ? undefined : { folder: platform.folder }),
     sha256: entry?.sha256 ?? "",
     shio: manifest.version,
     regulated: image.regulated,
@@ -78,7 +96,16 @@ function newSession(image: ProgramImage, platform: Platform): Session {
       ...image.hostFiles.map(({ file, sha256 }) => ({ file, kind: "host" as const, sha256 })),
     ],
   };
-  return { platform, stamp, sources, journal: [], classified: [], warned: new Set(), frozenBelow: null };
+  return {
+    platform,
+    stamp,
+    sources,
+    journal: [],
+    classified: [],
+    settleBlocks: [],
+    warned: new Set(),
+    frozenBelow: null,
+  };
 }
 
 /** Runs each file's top level in turn. The floor rises before each, which freezes those before it. */
@@ -91,6 +118,7 @@ async function loadModules(
   const modules = await importOutside(image);
   const linkFor = (moduleName: string): Link => ({
     global: (name) => (name === "__name__" ? moduleName : (globals.get(name) ?? null)),
+    settle: (block) => session.settleBlocks.push(block),
     module: (kind, name) => modules.get(`${kind} ${name}`) ?? null,
   });
   let loaded: LoadedModule = { names: [], main: null };

@@ -3,6 +3,7 @@ import { resolveNames } from "../names/resolve.ts";
 import type { Report } from "../report.ts";
 import { checkClasses } from "../rules/classes.ts";
 import { checkCodes } from "../rules/codes.ts";
+import { checkOversight, settlesOf } from "../rules/oversight.ts";
 import { checkPlacement } from "../rules/placement.ts";
 import { checkPurity } from "../rules/purity.ts";
 import { checkReadings } from "../rules/readings.ts";
@@ -29,6 +30,7 @@ export function checkProgram(file: SourceFile, around: Surroundings): CheckedPro
   const entry = gatherer.unit(file);
   const units = [...gatherer.units.values()];
   const regulated = units.some((unit) => unit.module.body.some((statement) => statement.kind === "Regulated"));
+  const settles = settlesOf(units);
   for (const unit of units) {
     const report = gatherer.reporter(unit.file);
     checkPlacement(unit, report);
@@ -39,6 +41,7 @@ export function checkProgram(file: SourceFile, around: Surroundings): CheckedPro
     checkCodes(unit, units, regulated, report);
     checkClasses(unit, regulated, report);
     checkTables(unit, regulated, report);
+    checkOversight(unit, settles, report);
   }
   return { units, entry, regulated, diagnostics: inReadingOrder(gatherer.diagnostics) };
 }

@@ -17,8 +17,6 @@ interface Place {
 const TOP_LEVEL = new Set(["Regulated", "Type", "Codes", "Settle", "Main"]);
 const IN_AGENT = new Set(["Read", "Check", "When", "Rule", "Signoff"]);
 const UNSUPPORTED = new Map([
-  ["Signoff", "signoff"],
-  ["Settle", "settle"],
   ["Train", "train"],
   ["Tool", "tool"],
   ["Guard", "guard"],

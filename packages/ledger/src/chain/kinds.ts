@@ -1,5 +1,18 @@
 import { RECORD_NAME } from "../record/names.ts";
-import { type Fitting, isHash, isText, listOf, matches, orAbsent, orNull, type Shape } from "./shape.ts";
+import { MOST_SETTLEMENTS, SETTLEMENT_KINDS, type SettlementState } from "../settlement/rules.ts";
+import { SIGNOFF_KIND, type Signoff } from "../signoff/rules.ts";
+import {
+  type Fitting,
+  isCount,
+  isHash,
+  isText,
+  isTyped,
+  listOf,
+  matches,
+  orAbsent,
+  orNull,
+  type Shape,
+} from "./shape.ts";
 
 /** What a decision's entries add up to. */
 export interface Decision {
@@ -13,6 +26,13 @@ export interface Decision {
   erased: boolean;
   /** The reasons of the legal holds that are on it. */
   holds: string[];
+  /** The roles that must sign it, and those who have. */
+  roles: string[];
+  signoffs: Signoff[];
+  /** One for each action that its outcome calls for. */
+  settlements: SettlementState[];
+  /** The positions of the claims that have no receipt. */
+  claims: number[];
 }
 
 /** A decision's file, the hash of its body, and the hashes that its two files now have. */
@@ -23,14 +43,17 @@ export type RecordedDecision = Decision & { stored: StoredFiles };
 interface Kind<S extends Shape> {
   fields: S;
   /** Gives what the entry changes, or why it is not allowed. The writer and the verifier both go by this. */
-  apply(decision: Decision, entry: NoInfer<Fitting<S>>): Partial<Decision> | string;
+  apply(
+    decision: Decision,
+    entry: NoInfer<Fitting<S>> & { position: number; time: string },
+  ): Partial<Decision> | string;
 }
 
-const isTyped = matches(/\S/);
 const isRecordName = matches(RECORD_NAME);
 const isHashList = orAbsent(listOf(isHash));
 const isTextList = listOf(isText);
 const isVaultHash = orNull(isHash);
+const OVERSIGHT = { roles: orAbsent(listOf(isTyped)), settlements: orAbsent(isCount) };
 const STAFF = { by: isTyped, reason: isTyped };
 
 /** The kinds of entry that are about one decision. To add one, add it here, to the entry schema and to the spec. */
@@ -41,12 +64,24 @@ export const DECISION_KINDS = {
   }),
 
   decision: kind({
-    fields: { file: isRecordName, body: isHash, record: isHash, vault: isVaultHash, sources: isHashList },
-    apply({ id, stored }, { file, body, record, vault }) {
+    fields: { file: isRecordName, body: isHash, record: isHash, vault: isVaultHash, sources: isHashList, ...OVERSIGHT },
+    apply({ id, stored }, { file, body, record, vault, roles, settlements }) {
       if (stored) return "is already recorded";
-      return file.endsWith(`${id}.json`) ? { stored: { file, body, record, vault } } : "names another decision's file";
+      if (!file.endsWith(`${id}.json`)) return "names another decision's file";
+      if (!roles && !settlements) return { stored: { file, body, record, vault } };
+      if ((settlements ?? 0) > MOST_SETTLEMENTS) return `has more than ${MOST_SETTLEMENTS} settlements`;
+      return {
+        stored: { file, body, record, vault },
+        roles: roles ?? [],
+        settlements: Array(settlements ?? 0).fill("ready"),
+      };
     },
   }),
+
+  signoff: kind(SIGNOFF_KIND),
+  claim: kind(SETTLEMENT_KINDS.claim),
+  receipt: kind(SETTLEMENT_KINDS.receipt),
+  resolution: kind(SETTLEMENT_KINDS.resolution),
 
   erasure: kind({
     fields: { ...STAFF, items: isTextList, record: isHash },
@@ -79,26 +114,30 @@ type Kinds = typeof DECISION_KINDS;
 export type Statement = { [K in keyof Kinds]: { kind: K } & Fitting<Kinds[K]["fields"]> }[keyof Kinds];
 
 export function newDecision(id: string): Decision {
-  return { id, last: null, intents: [], stored: null, erased: false, holds: [] };
+  return {
+    id,
+    last: null,
+    intents: [],
+    stored: null,
+    erased: false,
+    holds: [],
+    roles: [],
+    signoffs: [],
+    settlements: [],
+    claims: [],
+  };
 }
 
 /** The decision after one more entry, or why that entry is not allowed, worded to follow "the decision". */
 export function advance(
   decision: Decision,
-  entry: Statement & { position: number; prior: number | null },
+  entry: Statement & { position: number; time: string; prior: number | null },
 ): Decision | string {
   if (entry.prior !== decision.last) return "has another previous entry than the one that this entry names";
   // Sound because the rules are chosen by the entry's own kind.
   const rules = DECISION_KINDS[entry.kind] as Kind<Shape>;
   const change = rules.apply(decision, entry);
   return typeof change === "string" ? change : { ...decision, ...change, last: entry.position };
-}
-
-/** What an auditor should know of a decision whose entries are in order. */
-export function remarks({ stored, intents, holds }: Decision): { word: "UNFINISHED" | "ON HOLD"; message: string }[] {
-  if (!stored)
-    return [{ word: "UNFINISHED", message: `it was about to call ${intents.join(", ")}, and has no record` }];
-  return holds.map((reason) => ({ word: "ON HOLD", message: reason }));
 }
 
 function kind<S extends Shape>(definition: Kind<S>): Kind<S> {

@@ -1,7 +1,12 @@
 import type { Cryptography } from "../crypto/cryptography.ts";
 import { LedgerError } from "../error.ts";
+import { canonicalJson } from "../json.ts";
+import type { Body } from "../record/body.ts";
+import { openBody } from "../record/commitment.ts";
 import { parseRecord, type RecordFile } from "../record/file.ts";
 import { hasHash } from "../record/layout.ts";
+import { vaultName } from "../record/names.ts";
+import type { VaultItems, Vaults } from "../record/vault.ts";
 import type { StoreFinder, StoreReader } from "../store/store.ts";
 import { parseDecision } from "./entry.ts";
 import type { Decision, RecordedDecision } from "./kinds.ts";
@@ -22,8 +27,34 @@ export async function readRecord(
 ): Promise<RecordFile> {
   const [bytes] = await store.read([stored.file]);
   if (bytes && hasHash(crypto, bytes, stored.record)) return parseRecord(bytes);
-  const message = `${stored.file} is ${bytes ? "TAMPERED" : "MISSING"}`;
-  throw new LedgerError("tampered", message, "Restore it from a backup; shio verify shows all that is wrong.");
+  throw tampered(stored.file, Boolean(bytes));
+}
+
+export interface Opened {
+  record: RecordFile;
+  items: VaultItems;
+  /** With each commitment that the record or its vault opens replaced by its value. */
+  body: Body;
+}
+
+/** As `readRecord`, with the vault too. Throws `no_key` for an encrypted vault that cannot be opened. */
+export async function readOpened(
+  source: { store: StoreReader; crypto: Cryptography; vaults: Vaults },
+  decision: RecordedDecision,
+): Promise<Opened> {
+  const { store, crypto, vaults } = source;
+  const { file, body, vault } = decision.stored;
+  const record = await readRecord(source, decision);
+  if (crypto.sha256(canonicalJson(record.body)) !== body) throw tampered(file, true);
+  const [bytes] = vault === null ? [] : await store.read([vaultName(file)]);
+  if (vault !== null && !(bytes && hasHash(crypto, bytes, vault))) throw tampered(vaultName(file), Boolean(bytes));
+  const items = bytes ? vaults.parse(decision.id, bytes) : {};
+  return { record, items, body: openBody(crypto, record.body, { ...record.clear, ...items }) };
+}
+
+function tampered(file: string, isThere: boolean): LedgerError {
+  const message = `${file} is ${isThere ? "TAMPERED" : "MISSING"}`;
+  return new LedgerError("tampered", message, "Restore it from a backup; shio verify shows all that is wrong.");
 }
 
 export function isRecorded(decision: Decision): decision is RecordedDecision {

@@ -10,6 +10,8 @@ export type Fitting<S extends Shape> = { [F in keyof S]: S[F] extends Test<infer
 
 export const isText: Test<string> = (value) => typeof value === "string";
 export const isCount: Test<number> = (value): value is number => Number.isSafeInteger(value) && Number(value) >= 0;
+export const isFlag: Test<boolean> = (value) => typeof value === "boolean";
+export const isTyped = matches(/\S/);
 export const isHash = isHex(64);
 
 export function matches(pattern: RegExp): Test<string> {

@@ -26,7 +26,7 @@ export async function eraseDecision(
 
 /** Why a decision cannot be erased, worded to follow its name. Undefined if it can. */
 export function erasureRefusal(decision: Decision): string | undefined {
-  const link = { position: 0, prior: decision.last };
+  const link = { position: 0, time: "", prior: decision.last };
   const after = advance(decision, { ...link, kind: "erasure", by: "", reason: "", items: [], record: "" });
   return typeof after === "string" ? after : undefined;
 }

@@ -3,8 +3,9 @@ import { basename, dirname, join } from "node:path";
 import { parseDecision } from "../chain/entry.ts";
 import { findDecision, isIdPrefix, onlyMatch } from "../chain/lookup.ts";
 import { LedgerError } from "../error.ts";
+import type { Json } from "../json.ts";
 import type { Body } from "../record/body.ts";
-import { openBody } from "../record/commitment.ts";
+import { openBody, RECEIPTS } from "../record/commitment.ts";
 import { parseRecord, type RecordFile } from "../record/file.ts";
 import { hasHash } from "../record/layout.ts";
 import { RECORD_NAME, recordName, vaultName } from "../record/names.ts";
@@ -21,6 +22,8 @@ export interface ReadRecord {
   record: RecordFile;
   /** Opened as far as possible. */
   body: Body;
+  /** What its settlements gave, or the errors that they raised. */
+  receipts: Json[];
   erased: boolean;
   /** Its vault is there, but needs a key or a permission that the reader lacks. */
   locked: boolean;
@@ -83,7 +86,10 @@ async function readRecord(file: string, reader: FolderReader, vaults: Vaults): P
   }
   const items = erased ? {} : await readVault(reader, vaults, id, name);
   const body = openBody(nodeCryptography, record.body, { ...record.clear, ...items });
-  return { file, record, body, erased, locked: items === undefined };
+  const receipts = Object.entries(items ?? {}).flatMap(([pointer, { value }]) =>
+    pointer.startsWith(RECEIPTS) ? [value] : [],
+  );
+  return { file, record, body, receipts, erased, locked: items === undefined };
 }
 
 async function readVault(

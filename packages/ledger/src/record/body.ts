@@ -17,13 +17,14 @@ export type Body = {
   actor: string | null;
   jurisdiction: string | null;
   program: ProgramStamp;
-  status: "decided" | "undecided" | "failed";
+  /** `pending` was decided, and needed sign-off. What became of that is in the entries. */
+  status: "decided" | "pending" | "undecided" | "failed";
   inputs: { [parameter: string]: Json };
   reads: ReadItem[];
   checks: CheckItem[];
   rules: RuleItem[];
   journal: JournalItem[];
-  /** Null unless the status is `decided`. */
+  /** Null if the run was undecided or failed. */
   outcome: Json;
   error: { type: string; message: Json; file: string | null; line: number | null } | null;
   reasons: { code: string; text: string | null }[];
@@ -33,7 +34,23 @@ export type Body = {
   data_policy?: DataPolicy;
   /** Absent when the run asked for no table. */
   tables?: TableStamp[];
+  /** Present when the status is `pending`. */
+  signoff?: SignoffRequest;
+  /** Present when the outcome calls for actions. */
+  settlements?: SettlementItem[];
 };
+
+export type SignoffRequest = {
+  roles: string[];
+  because: Json[];
+  makers: Json[];
+  requested_by: string | null;
+  /** A list of approvers was in force, so nobody can sign or settle without it. */
+  listed?: true;
+};
+
+/** One run of a `settle` block. `block` counts the program's blocks, and `path` leads to an item of a list. */
+export type SettlementItem = { id: string; block: number; outcome: string | null; path: number[] };
 
 export type Handling = "clear" | "vault" | "hashed" | "drop";
 
@@ -63,6 +80,8 @@ export type TableStamp = VersionStamp & { values: { [key: string]: Json } };
 
 export type ProgramStamp = {
   file: string;
+  /** Where the file was, from the folder that the program was run in. Only a hint for finding it again. */
+  folder?: string;
   sha256: string;
   shio: string;
   regulated: boolean;

@@ -5,6 +5,9 @@ import type { Body, Opening, Sealed } from "./body.ts";
 
 export type Openings = { [pointer: string]: Opening };
 
+/** A receipt comes after the body is signed. Its vault item is `/receipts/<claim>`, and its commitment is in its entry. */
+export const RECEIPTS = "/receipts/";
+
 export function commitment(crypto: Cryptography, { salt, value }: Opening): string {
   return crypto.sha256(`{"salt":${canonicalJson(salt)},"value":${canonicalJson(value)}}`);
 }
@@ -19,6 +22,7 @@ export function openBody(crypto: Cryptography, body: Body, openings: Openings): 
   const opened: Body = JSON.parse(JSON.stringify(body));
   // Outer places first: an opened value may hold further commitments.
   for (const [pointer, opening] of Object.entries(openings).sort(([a], [b]) => a.length - b.length)) {
+    if (pointer.startsWith(RECEIPTS)) continue;
     const place = locate(opened, pointer);
     const marker = place?.parent[place.key];
     if (!place || !isSealed(marker) || !isOpening(opening) || marker.$sealed !== commitment(crypto, opening)) {

@@ -1,12 +1,14 @@
 import { type DecisionEntry, isDecisionEntry, toEntry } from "../chain/entry.ts";
-import { advance, type Decision, newDecision, remarks, type StoredFiles } from "../chain/kinds.ts";
+import { advance, type Decision, newDecision, type StoredFiles } from "../chain/kinds.ts";
+import { remarks } from "../chain/remarks.ts";
 import { toText } from "../crypto/bytes.ts";
 import { isObject, toObject } from "../json.ts";
 import { isVaultName, RECORD_NAME, VAULTS } from "../record/names.ts";
 import { Column } from "./column.ts";
-import { FileCheck, type FileOptions } from "./files.ts";
+import { FileCheck } from "./files.ts";
 import type { Findings, Problem } from "./findings.ts";
 import type { ChainLine } from "./links.ts";
+import { checkSignoffs, type SignoffOptions } from "./signoffs.ts";
 import { DecisionTable } from "./table.ts";
 
 /**
@@ -27,7 +29,7 @@ export class DecisionCheck {
   private readonly files: FileCheck;
 
   constructor(
-    private readonly options: FileOptions,
+    private readonly options: SignoffOptions,
     private readonly findings: Findings,
   ) {
     this.files = new FileCheck(options);
@@ -96,7 +98,10 @@ export class DecisionCheck {
       return [{ word: "INTERRUPTED", file: stored.file, message }];
     }
     this.expect(row, stored);
-    return (await this.files.check([stored], true)).flat();
+    const problems = (await this.files.check([stored], true)).flat();
+    if (problems.length === 0 && decision.signoffs.length > 0)
+      await checkSignoffs(this.options, { ...decision, stored }, this.findings);
+    return problems;
   }
 
   /** What a rewrite can leave if it is cut off. It changes the record first, then the vault. */

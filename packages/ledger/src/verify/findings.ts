@@ -1,3 +1,5 @@
+import type { Remark } from "../chain/remarks.ts";
+
 export type ProblemWord =
   | "BAD SIGNATURE"
   | "CHAIN BROKEN"
@@ -11,7 +13,7 @@ export type ProblemWord =
   | "TAMPERED"
   | "WRONG CHECKPOINT";
 
-export type NoteWord = "ERASED" | "INTERRUPTED" | "NOT CHECKED" | "ON HOLD" | "UNFINISHED";
+export type NoteWord = "ERASED" | "INTERRUPTED" | "NOT CHECKED" | Remark["word"];
 
 export interface Finding<Word> {
   word: Word;

@@ -4,10 +4,10 @@ import { decisionOf } from "../store/lines.ts";
 import { type AnchorCheck, checkpointCheck, headCheck, toHeadText } from "./anchors.ts";
 import { ChainCheck, type ChainOptions } from "./chain.ts";
 import { DecisionCheck } from "./decisions.ts";
-import type { FileOptions } from "./files.ts";
 import { type Findings, type Note, type Problem, toVerdict, type Verdict } from "./findings.ts";
+import type { SignoffOptions } from "./signoffs.ts";
 
-export interface VerifyOptions extends ChainOptions, FileOptions {
+export interface VerifyOptions extends ChainOptions, SignoffOptions {
   /** A head that was reported earlier. The ledger must still end there. */
   head?: string;
   /** The text of an earlier checkpoint. The ledger may only have grown since. */

@@ -1,7 +1,15 @@
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
-import { eraseDecision, MemoryStore, openLedger, parseSigner, verifyLedger } from "@shio/ledger";
+import {
+  eraseDecision,
+  MemoryStore,
+  openLedger,
+  parseSigner,
+  settleDecision,
+  signDecision,
+  verifyLedger,
+} from "@shio/ledger";
 import { nodeCryptography as crypto, FolderReader } from "@shio/ledger/node";
 import { onTestFinished } from "vitest";
 import { toPem } from "../../src/keys/keys.ts";
@@ -29,7 +37,7 @@ export function testLedger(options = {}) {
   return openLedger({ ...defaults, now: () => Date.UTC(2027, 0, 2, 10, 20, 31), ...options });
 }
 
-/** A small ledger, the same on every run, with every kind of entry, a shared signature and an encrypted vault. */
+/** A small ledger, the same on every run, with a rotation, an erasure, a shared signature and an encrypted vault. */
 export async function storyLedger(store = new MemoryStore()) {
   const ledger = testLedger({ store, vaultKey: VAULT_KEY });
   const random = seededHex("records");
@@ -46,6 +54,32 @@ export async function storyLedger(store = new MemoryStore()) {
   const plain = testLedger({ store, signer: SECOND.signer });
   await plain.record(records[3]);
   return { ledger: plain, records };
+}
+
+/** The story carried on, so that it has every kind of entry. It ends, as the story does, with a decision. */
+export async function wholeStory() {
+  const { ledger, records } = await storyLedger();
+  const random = seededHex("later records");
+  records.push(await paymentStory(ledger, sampleRecord(MEERA, random)), sampleRecord(TOMAS, random));
+  await ledger.record(records.at(-1));
+  return { ledger, records };
+}
+
+/** A payment that is approved, fails at the bank, is found not to have happened, and is then made. */
+async function paymentStory(ledger, { body, ...kept }) {
+  const signoff = { roles: ["controller"], because: [], makers: ["Omar"], requested_by: body.actor };
+  const settlements = [{ id: body.id, block: 0, outcome: "PAY", path: [] }];
+  const record = { ...kept, body: { ...body, status: "pending", signoff, settlements }, hashed: {} };
+  const { entered } = await ledger.record(record);
+  const approval = { by: "Ines", role: "controller", meaning: "approved", approves: true, signer: STRANGER.signer };
+  const bank = (ok) => ({
+    by: "Dana",
+    prepare: async () => ({ hosts: [], act: async () => ({ ok, value: "answer" }) }),
+  });
+  await settleDecision(ledger, await signDecision(ledger, entered.decision, approval), bank(false));
+  const resolution = { kind: "resolution", item: 0, happened: false, ...STAFF };
+  await settleDecision(ledger, await ledger.amend(await ledger.decision(body.id), resolution), bank(true));
+  return record;
 }
 
 /** The files of a memory store, as text by name. */

@@ -1,6 +1,14 @@
 export { type Decision, lookup, type ReplayRequest, replay, ShioError } from "@shio/runtime";
 export { CompileError } from "../sources.ts";
 export { type Built, build } from "./build.ts";
+export {
+  type Decisions,
+  type DecisionsOptions,
+  openDecisions,
+  type Settled,
+  type SignoffOptions,
+  type Standing,
+} from "./decisions.ts";
 export { type AgentFunction, link, load, readSource, run, type SourceInput } from "./load.ts";
 export { anthropic, fromAiSdk, ollama, openaiCompat } from "./models.ts";
 export type { CallOptions, LoadOptions } from "./options.ts";

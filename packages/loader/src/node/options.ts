@@ -1,5 +1,5 @@
 import { userInfo } from "node:os";
-import { resolve } from "node:path";
+import { relative, resolve, sep } from "node:path";
 import type { Recorder } from "@shio/ledger";
 import { DEFAULT_FOLDER, type KeySettings, nodeCryptography, nodeRandomHex, openRecorder } from "@shio/ledger/node";
 import { nodeNetwork } from "@shio/models/node";
@@ -44,6 +44,7 @@ export function toPlatform(folder: string, options: LoadOptions): Platform {
     randomHex: nodeRandomHex,
     network: nodeNetwork,
     files: nodeFiles(folder),
+    folder: relative(".", folder).replaceAll(sep, "/") || ".",
     argv: options.argv ?? [],
     print: options.print ?? ((text) => process.stdout.write(text)),
     warn: options.warn ?? ((message) => process.stderr.write(`shio: ${message}\n`)),
@@ -53,11 +54,7 @@ export function toPlatform(folder: string, options: LoadOptions): Platform {
 /** The environment is read once, here. */
 export function settingsFrom(defaults: LoadOptions): (options?: CallOptions) => Settings {
   const { env } = process;
-  const keys = {
-    signingKey: (defaults.signingKey ?? env.SHIO_SIGNING_KEY) || undefined,
-    vaultKey: (defaults.vaultKey ?? env.SHIO_VAULT_KEY) || undefined,
-    hashKey: (defaults.hashKey ?? env.SHIO_HASH_KEY) || undefined,
-  };
+  const keys = keysOf(defaults);
   const toPolicies = policyFinder();
   const toRecorder = (store: string | Recorder | null): Recorder | null =>
     typeof store === "string" ? recorderFor(store, keys) : store;
@@ -79,6 +76,15 @@ export function settingsFrom(defaults: LoadOptions): (options?: CallOptions) => 
       vault: options.vault ?? base.vault,
       signal: options.signal ?? base.signal,
     };
+  };
+}
+
+export function keysOf(options: LoadOptions): KeySettings {
+  const { env } = process;
+  return {
+    signingKey: (options.signingKey ?? env.SHIO_SIGNING_KEY) || undefined,
+    vaultKey: (options.vaultKey ?? env.SHIO_VAULT_KEY) || undefined,
+    hashKey: (options.hashKey ?? env.SHIO_HASH_KEY) || undefined,
   };
 }
 

@@ -1,1 +1,2 @@
+export { approversIn } from "./approvers.ts";
 export { followPolicies, loadPolicies } from "./folder.ts";

@@ -14,6 +14,7 @@ export interface Policies {
 export interface Rules {
   /** The data-handling versions. */
   readonly stamps: readonly VersionStamp[];
+  readonly approvers: readonly ApproversVersion[];
   handlingOf(dataClass: string): Handling;
   /** Throws a `PolicyError` when no version of it is in force. */
   table(name: string): Table;

@@ -12,6 +12,8 @@ export interface Sealing {
   record: SealedRecord;
   /** Whether the outcome holds a `hashed` or `drop` value, so that the record cannot give it back as it was. */
   losesOutcome: boolean;
+  /** The same for the makers of a sign-off request, who could then not be told from a signer. */
+  losesMaker: boolean;
   /** Whether some other text, such as a message about this run, may hold one of its classified values. */
   holdsClassified(text: string): boolean;
 }
@@ -23,18 +25,26 @@ export function seal(draft: Draft, tools: Tools, rules: Rules | null = null, has
   const classes = [...new Set([...draft.classes, ...draft.classified.map(({ dataClass }) => dataClass)])].sort();
   const body = rules ? stamped(draft.body, rules, classes) : draft.body;
   if (!draft.wantsVault && classes.length === 0) {
-    return { record: { body, clear: {}, hashed: {}, vault: null }, losesOutcome: false, holdsClassified: () => false };
+    return {
+      record: { body, clear: {}, hashed: {}, vault: null },
+      losesOutcome: false,
+      losesMaker: false,
+      holdsClassified: () => false,
+    };
   }
   const terms: Terms = rules ? { handlingOf: (name) => rules.handlingOf(name), hashKey } : NO_POLICY;
   const keeper = new Keeper(tools, terms, draft, classes);
   const copies = copiesOf(draft, keeper);
   const sealer = new Sealer(keeper, copies, classes, placesByHolder(draft.classified));
   const outcome = sealer.value(body.outcome, "/outcome");
-  const losesOutcome = keeper.losses > 0;
+  const outcomeLosses = keeper.losses;
+  const makers = body.signoff?.makers.map((maker, index) => sealer.value(maker, `/signoff/makers/${index}`)) ?? [];
+  const losesMaker = keeper.losses > outcomeLosses;
   const { clear, hashed, vault } = keeper;
   return {
-    record: { body: sealer.body(body, outcome), clear, hashed, vault },
-    losesOutcome,
+    record: { body: sealer.body(body, outcome, makers), clear, hashed, vault },
+    losesOutcome: outcomeLosses > 0,
+    losesMaker,
     holdsClassified: (text) =>
       ["hashed", "drop"].includes(keeper.strictest(classes)) || (copies.find(text)?.classes.length ?? 0) > 0,
   };
@@ -63,7 +73,8 @@ class Sealer {
     private readonly places: Map<object, Places>,
   ) {}
 
-  body(body: Body, outcome: Json): Body {
+  body(body: Body, outcome: Json, makers: Json[]): Body {
+    const because = body.signoff?.because.map((reason, index) => this.text(reason, `/signoff/because/${index}`)) ?? [];
     const inputs = Object.entries(body.inputs).map(([name, input]) => [
       name,
       this.text(input, `/inputs/${name}`, this.places.get(body.inputs)?.below.get(name)),
@@ -91,6 +102,7 @@ class Sealer {
       })),
       outcome,
       error: body.error && { ...body.error, message: this.text(body.error.message, "/error/message") },
+      ...(body.signoff && { signoff: { ...body.signoff, because, makers } }),
     };
   }
 

@@ -1,6 +1,8 @@
 import { encode, Fn, type Keywords, ShioObject, type Steps, Task, type Value } from "@shio/values";
 import { Halt } from "../execution/signals.ts";
 import { currentStrand, type Strand } from "../execution/strand.ts";
+import { blocksOf } from "../oversight/settlement.ts";
+import { underSignoff } from "../oversight/signoff.ts";
 import { noteClassified } from "../records/classes.ts";
 import { decide } from "../records/decision.ts";
 import type { Run } from "../records/run.ts";
@@ -14,6 +16,8 @@ export interface AgentDefinition {
   signature: string;
   checks: readonly string[];
   parameters: readonly Slot[];
+  /** It declares a `signoff`, so neither it nor any agent that it calls may act. */
+  signsOff?: boolean;
   /** The data classes that a run can meet, and those of them that a model may be asked for. */
   classes: { all: readonly string[]; read: readonly string[] };
   body(frame: Frame, ...inputs: Value[]): Steps;
@@ -55,7 +59,7 @@ export class Agent extends ShioObject {
   /** A top-level call. Inputs that do not fit are refused before any run begins. */
   decide(strand: Strand, given: Given): Steps<{ outcome: Value; run: Run }> {
     const inputs = this.toInputs(given);
-    return decide(strand, this.definition, () => this.perform(strand, this.definition.name, inputs));
+    return decide(strand, this, () => this.perform(strand, this.definition.name, inputs));
   }
 
   private *call(given: Given): Steps {
@@ -64,6 +68,11 @@ export class Agent extends ShioObject {
     if (strand.claim)
       strand.halt(Halt.of("BoundaryError", `'${strand.claim.site.name}' tried to call the agent '${name}'`));
     if (!strand.run) return (yield* this.decide(strand, given)).outcome;
+    if (!strand.run.settles && blocksOf(strand.session, this).length > 0) {
+      strand.halt(
+        Halt.of("BoundaryError", `'${strand.run.agent}' has no settle of its own, so it cannot call '${name}'`),
+      );
+    }
     return yield* this.perform(strand, strand.run.pathOf(strand.agent, name), this.toInputs(given));
   }
 
@@ -82,7 +91,11 @@ export class Agent extends ShioObject {
     strand.agent = path;
     strand.inRule = false;
     try {
-      return yield* this.definition.body(new Frame(strand, this.places), ...inputs);
+      const frame = new Frame(strand, this.places);
+      const steps = this.definition.body(frame, ...inputs);
+      return yield* this.definition.signsOff && strand.run
+        ? underSignoff(strand, strand.run, frame.signoffs, steps)
+        : steps;
     } finally {
       strand.agent = agent;
       strand.inRule = inRule;

@@ -91,7 +91,7 @@ export class Claim {
   }
 }
 
-function isSmall(value: Value): boolean {
+export function isSmall(value: Value): boolean {
   if (typeof value === "string") return value.length <= LONGEST_ARGUMENT;
   return typeof value !== "object" || value === null || ["float", "Decimal", "date"].includes(value.typeName);
 }

@@ -1,6 +1,7 @@
 import { ambient, Exception, encode, type Steps, type Value, waitFor } from "@shio/values";
 import type { Signal } from "../execution/signals.ts";
 import { nextEpoch, type Strand } from "../execution/strand.ts";
+import type { SignoffRule } from "../oversight/signoff.ts";
 import { type ReadSite, startRead } from "../reads/read.ts";
 import type { Reading } from "../reads/reading.ts";
 import { Checks } from "./checks.ts";
@@ -17,6 +18,7 @@ interface RunningRule {
 /** One call of an agent. Its compiled body calls these methods. */
 export class Frame {
   readonly results: Results;
+  readonly signoffs: SignoffRule[] = [];
   private asked: Promise<void>[] = [];
 
   constructor(

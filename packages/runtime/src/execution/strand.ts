@@ -1,6 +1,7 @@
 import type { JournalItem, ProgramStamp } from "@shio/ledger";
 import { ambient, encode, fail, type Steps, typeName, type Value, type World } from "@shio/values";
 import type { Claim } from "../agents/claim.ts";
+import type { SettleBlock } from "../oversight/settlement.ts";
 import type { Platform, Settings } from "../platform.ts";
 import type { Classified } from "../records/classes.ts";
 import type { Run } from "../records/run.ts";
@@ -14,6 +15,7 @@ export interface Session {
   /** What the modules learnt from outside while they loaded. */
   readonly journal: JournalItem[];
   readonly classified: Classified[];
+  readonly settleBlocks: SettleBlock[];
   readonly warned: Set<string>;
   /** The epoch in which loading ended, below which everything is frozen; null until then. */
   frozenBelow: number | null;

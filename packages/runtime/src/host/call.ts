@@ -50,12 +50,18 @@ export function hostError(thrown: unknown): Exception {
   return exception;
 }
 
-/** A check never acts. A regulated run first makes its intent durable, so that a crash leaves evidence. */
+/** Sign-off comes before any action, and a check never acts. A regulated run first makes its intent durable, so that a crash leaves evidence. */
 function* permitAction(strand: Strand, action: string): Steps<void> {
   const { claim, run, session, settings } = strand;
   if (claim) {
     const message = `'${claim.site.name}' tried to call ${action}, which is an action; if it only answers, mark it lookup(fn)`;
     strand.halt(Halt.of("BoundaryError", message));
+  }
+  if (run && (run.request || run.signingAgents > 0)) {
+    const why = run.request ? "an outcome of this run is PENDING" : "an agent with a signoff only decides";
+    strand.halt(
+      Halt.of("BoundaryError", `${action} is an action, but ${why}: act in a 'settle' block, or mark it lookup(fn)`),
+    );
   }
   if (!session.stamp.regulated || !run?.log || !settings.recorder) return;
   yield* waitFor(settings.recorder.intend({ id: run.log.id, agent: run.agent }, action));

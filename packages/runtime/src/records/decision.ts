@@ -1,17 +1,19 @@
-// A top-level call of an agent, from the refusals that come before it to the record that must be stored after it.
+// A top-level call of an agent: the refusals that come before it, the record that must be stored after it, and the
+// actions of an outcome that nobody has to sign.
 
-import type { Body, Recorder } from "@shio/ledger";
-import { seal } from "@shio/policy";
-import { ambient, type Exception, encode, exceptions, fail, type Steps, type Value, waitFor } from "@shio/values";
-import type { AgentDefinition } from "../agents/agent.ts";
+import type { Recorder } from "@shio/ledger";
+import { type Sealing, seal } from "@shio/policy";
+import { ambient, type Exception, exceptions, fail, type Steps, type Value, waitFor } from "@shio/values";
+import type { Agent } from "../agents/agent.ts";
 import { toData } from "../agents/data.ts";
 import { unveiled } from "../agents/veil.ts";
 import { toException } from "../execution/signals.ts";
 import { nextEpoch, type Session, type Strand } from "../execution/strand.ts";
+import { asDecided } from "../oversight/request.ts";
+import { blocksOf, planSettlements, settleAtOnce } from "../oversight/settlement.ts";
+import { type Ending, toBody } from "./body.ts";
 import { governanceAt } from "./governance.ts";
 import { Log, Run } from "./run.ts";
-
-type Ending = { outcome: Value; error: null } | { outcome: null; error: Exception };
 
 /** The run that each escaping exception ended, and whether its message holds a classified value. */
 export const failures = new WeakMap<Exception, { run: Run; isClassified: boolean }>();
@@ -19,32 +21,47 @@ export const failures = new WeakMap<Exception, { run: Run; isClassified: boolean
 /** The recorders that already hold each program's sources. */
 const prepared = new WeakMap<Session, WeakSet<Recorder>>();
 
-export function* decide(
-  strand: Strand,
-  agent: AgentDefinition,
-  perform: () => Steps,
-): Steps<{ outcome: Value; run: Run }> {
+const NO_SETTLEMENTS: Ending["settlements"] = [];
+
+export function* decide(strand: Strand, agent: Agent, perform: () => Steps): Steps<{ outcome: Value; run: Run }> {
   const { session, settings } = strand;
   const { recorder } = settings;
-  if (session.stamp.regulated) checkRegulated(recorder);
+  const { name, classes } = agent.definition;
+  checkAllowed(strand);
   const { randomHex, network } = session.platform;
   const time = recorder || settings.policies ? network.now() : 0;
   const governance = governanceAt(time, settings);
-  const { all, read } = agent.classes;
-  if (recorder && governance) yield* waitFor(governance.prepare(recorder, all));
+  if (recorder && governance) yield* waitFor(governance.prepare(recorder, classes.all));
   if (recorder) yield* waitFor(prepare(session, recorder));
-  const run = new Run(agent.name, recorder && new Log(randomHex(16), time, read), governance, all.length > 0);
-  const { outcome, error } = yield* attempt(strand, run, perform);
-  const isClassified =
-    recorder && run.log ? yield* store(strand, recorder, run, run.log, { outcome, error } as Ending) : false;
-  if (!error) return { outcome, run };
-  failures.set(error, { run, isClassified });
+  const settles = session.settleBlocks.length > 0 && blocksOf(session, agent).length > 0;
+  const run = new Run(
+    name,
+    recorder && new Log(randomHex(16), time, classes.read),
+    governance,
+    classes.all.length > 0,
+    settles,
+  );
+  const attempted = yield* attempt(strand, run, agent, perform);
+  const { ending, sealing } =
+    recorder && run.log
+      ? yield* store(strand, recorder, run, run.log, attempted)
+      : { ending: attempted, sealing: null };
+  const isFinal = !ending.error && !run.request && ending.settlements.length > 0;
+  const error = isFinal ? yield* waitFor(settleAtOnce(strand, run, ending)) : ending.error;
+  if (!error) return { outcome: run.request ? run.request.toPending(ending.outcome) : ending.outcome, run };
+  failures.set(error, { run, isClassified: sealing?.holdsClassified(error.str()) ?? false });
   throw error;
 }
 
-function checkRegulated(recorder: Recorder | null): void {
+function checkAllowed({ session, settings: { recorder }, isLoading }: Strand): void {
+  if (isLoading && session.settleBlocks.length > 0) {
+    fail(
+      "BoundaryError",
+      "a program with a 'settle' calls its agents from main, since its top level runs again to settle",
+    );
+  }
+  if (!session.stamp.regulated || recorder?.signed) return;
   if (!recorder) fail("RegulatedError", "a regulated program cannot run with recording off");
-  if (recorder.signed) return;
   fail("RegulatedError", "a regulated program needs a signing key: run 'shio keygen keys', then set SHIO_SIGNING_KEY");
 }
 
@@ -56,16 +73,19 @@ async function prepare(session: Session, recorder: Recorder): Promise<void> {
   prepared.set(session, recorders.add(recorder));
 }
 
-function* attempt(strand: Strand, run: Run, perform: () => Steps): Steps<Ending> {
+function* attempt(strand: Strand, run: Run, agent: Agent, perform: () => Steps): Steps<Ending> {
   const { floor } = ambient;
   if (strand.isLoading) ambient.floor = nextEpoch();
   strand.run = run;
   try {
     strand.checkAlive();
-    const outcome = toData(yield* perform(), "an agent");
-    return run.halted ? { outcome: null, error: run.halted.exception } : { outcome, error: null };
+    const returned = toData(yield* perform(), "an agent");
+    if (run.halted) return failed(run.halted.exception);
+    const outcome = run.request ? asDecided(returned) : returned;
+    const settlements = run.settles ? planSettlements(strand.session, agent, run.log?.id, outcome) : NO_SETTLEMENTS;
+    return { outcome, settlements, error: null };
   } catch (thrown) {
-    return { outcome: null, error: run.halted?.exception ?? unveiled(toException(thrown)) };
+    return failed(run.halted?.exception ?? unveiled(toException(thrown)));
   } finally {
     strand.run = null;
     strand.claim = null;
@@ -74,8 +94,14 @@ function* attempt(strand: Strand, run: Run, perform: () => Steps): Steps<Ending>
   }
 }
 
-/** Says whether the error's message holds a classified value. */
-function* store(strand: Strand, recorder: Recorder, run: Run, log: Log, ending: Ending): Steps<boolean> {
+/** A run fails after all if its record could not give back what settlement or maker-checker will need. */
+function* store(
+  strand: Strand,
+  recorder: Recorder,
+  run: Run,
+  log: Log,
+  ending: Ending,
+): Steps<{ ending: Ending; sealing: Sealing }> {
   const { session, settings } = strand;
   const draft = {
     body: toBody(strand, run, log, ending),
@@ -83,35 +109,18 @@ function* store(strand: Strand, recorder: Recorder, run: Run, log: Log, ending: 
     classes: log.classes,
     wantsVault: recorder.signed || settings.vault,
   };
-  const { record, holdsClassified } = seal(draft, session.platform, run.governance?.rules, run.governance?.hashKey);
-  run.recorded = { record, stored: yield* waitFor(recorder.record(record)) };
-  return ending.error !== null && holdsClassified(ending.error.str());
+  const sealing = seal(draft, session.platform, run.governance?.rules, run.governance?.hashKey);
+  const lost = sealing.losesMaker
+    ? "a maker's name"
+    : sealing.losesOutcome && ending.settlements.length > 0 && "the outcome to be settled";
+  if (lost) {
+    const error = exceptions.RegulatedError.create(`${lost} holds a value that the policy keeps only hashed, or drops`);
+    return yield* store(strand, recorder, run, log, failed(error));
+  }
+  run.recorded = { record: sealing.record, stored: yield* waitFor(recorder.record(sealing.record)) };
+  return { ending, sealing };
 }
 
-function toBody({ session, settings }: Strand, run: Run, log: Log, { outcome, error }: Ending): Body {
-  return {
-    format: 1,
-    id: log.id,
-    agent: run.agent,
-    time: new Date(log.time).toISOString(),
-    actor: settings.actor,
-    jurisdiction: settings.jurisdiction,
-    program: session.stamp,
-    status: !error ? "decided" : error.type === exceptions.Undecided ? "undecided" : "failed",
-    inputs: log.inputs,
-    reads: log.reads,
-    checks: log.checks,
-    rules: log.rules,
-    journal: [...session.journal, ...log.journal],
-    outcome: encode(outcome, false),
-    error: error && {
-      type: error.typeName,
-      message: encode(error.str(), false),
-      file: error.place?.file ?? null,
-      line: error.place?.line ?? null,
-    },
-    reasons: Array.from(log.reasons, ([code, text]) => ({ code, text })),
-    undetermined: [...new Set(log.checks.filter((check) => check.undetermined).map((check) => check.name))],
-    ...(run.governance?.tables.size ? { tables: [...run.governance.tables.values()] } : undefined),
-  };
+function failed(error: Exception): Ending {
+  return { outcome: null, settlements: NO_SETTLEMENTS, error };
 }

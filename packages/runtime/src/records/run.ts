@@ -1,6 +1,7 @@
 import type { Body, CheckItem, JournalItem, ReadItem, RuleItem, SealedRecord, Stored } from "@shio/ledger";
 import type { Classified } from "@shio/policy";
 import type { Halt } from "../execution/signals.ts";
+import type { Request } from "../oversight/request.ts";
 import type { Governance } from "./governance.ts";
 
 /** What a run has done so far, in the form that its record takes. */
@@ -27,6 +28,10 @@ export class Log {
 /** One top-level call of an agent, with all the agents that it calls. It becomes one record. */
 export class Run {
   halted: Halt | null = null;
+  /** Set once any of its agents has decided something that needs sign-off. */
+  request: Request | null = null;
+  /** How many of the agents that are now running declare a `signoff`. */
+  signingAgents = 0;
   /** Set once the record is stored. */
   recorded: { record: SealedRecord; stored: Stored } | null = null;
   private calls: Map<string, number> | undefined;
@@ -39,6 +44,8 @@ export class Run {
     readonly governance: Governance | null,
     /** Whether its agent can meet classified data. */
     readonly isClassified: boolean,
+    /** Whether its agent has a `settle`. */
+    readonly settles: boolean,
   ) {}
 
   /** `close/reconcile` for the first call of `reconcile` by `close`, then `close/reconcile#2`. */

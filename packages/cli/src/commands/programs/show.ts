@@ -1,6 +1,7 @@
 import type { Body, CheckItem, JournalItem, Json, ReadItem } from "@shio/ledger";
 import { DEFAULT_FOLDER, readRecords } from "@shio/ledger/node";
 import { defineCommand, UsageError } from "../../command.ts";
+import { spell } from "../../encoded.ts";
 import { paint, printable, say, sayJson } from "../../terminal.ts";
 
 const WIDEST_VALUE = 200;
@@ -20,8 +21,9 @@ export const command = defineCommand({
     let count = 0;
     for await (const found of readRecords(targets, { folder: traces, vaultKey: process.env.SHIO_VAULT_KEY })) {
       const body = sealed ? found.record.body : found.body;
-      if (json) shown.push({ file: found.file, erased: found.erased, ...body });
-      else say([...(count > 0 ? [""] : []), ...toLines(body, found.erased)].join("\n"));
+      const receipts = sealed ? [] : found.receipts;
+      if (json) shown.push({ file: found.file, erased: found.erased, ...body, receipts });
+      else say([...(count > 0 ? [""] : []), ...toLines(body, found.erased), ...receipts.map(receiptRow)].join("\n"));
       count++;
     }
     if (count === 0) throw new UsageError(`there are no records in ${targets.join(", ")}`, "'shio run' writes them.");
@@ -46,6 +48,9 @@ function toLines(body: Body, erased: boolean): string[] {
     ...body.journal.filter(({ kind }) => kind === "action").map(actionRow),
     ...body.reasons.map(({ code, text: reason }) => row("yellow", "reason", reason ? `${code}: ${reason}` : code)),
     ending,
+    ...(body.signoff
+      ? [row("yellow", "sign-off", `asked of ${body.signoff.roles.join(" and ")}; shio signoff says where it stands`)]
+      : []),
   ];
 }
 
@@ -67,6 +72,10 @@ function actionRow({ name, error }: JournalItem): string {
   return row("yellow", "action", error === null ? name : `${name} failed: ${text(error)}`);
 }
 
+function receiptRow(receipt: Json): string {
+  return row("dim", "receipt", text(receipt));
+}
+
 function row(colour: Parameters<typeof paint>[0], word: string, rest: string): string {
   return `  ${paint(colour, printable(word).padEnd(9))} ${printable(rest)}`;
 }
@@ -75,18 +84,7 @@ function label({ agent, name, key }: ReadItem | CheckItem, body: Body): string {
   return `${agent === body.agent ? "" : `${agent.slice(body.agent.length + 1)}.`}${name}${key === null ? "" : `[${text(key)}]`}`;
 }
 
-/** A value on one line, with the encoding's markers made readable. */
 function text(value: Json): string {
-  const whole = typeof value === "string" ? value : spell(value);
+  const whole = spell(value);
   return whole.length > WIDEST_VALUE ? `${whole.slice(0, WIDEST_VALUE)}…` : whole;
-}
-
-function spell(value: Json): string {
-  if (typeof value !== "object" || value === null) return JSON.stringify(value);
-  if (Array.isArray(value)) return `[${value.map(spell).join(", ")}]`;
-  const entries = Object.entries(value).filter(([key]) => key !== "$order");
-  const [key = "", inner = null] = entries[0] ?? [];
-  if ("$sealed" in value || "$dropped" in value) return "$sealed" in value ? "<sealed>" : "<dropped>";
-  if (key.startsWith("$")) return typeof inner === "string" ? inner : spell(inner);
-  return `{${entries.map(([name, item]) => `${JSON.stringify(name)}: ${spell(item)}`).join(", ")}}`;
 }

@@ -77,7 +77,7 @@ export function counted(count: number, one: string, many = `${one}s`): string {
   return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 }
 
-function locate(target: string, traces: string): { folder: string; id: string } {
+export function locate(target: string, traces: string): { folder: string; id: string } {
   const id = /-([0-9a-f]{32})\.json$/.exec(target)?.[1];
   if (id) return { folder: basename(target) === target && !existsSync(target) ? traces : dirname(target), id };
   if (/^[0-9a-f]{1,32}$/i.test(target)) return { folder: traces, id: target };

@@ -14,6 +14,8 @@ interface Choices {
   checkpoint?: string;
   everySignature?: boolean;
   vaults: boolean;
+  signerPubkey?: string[];
+  policies?: string;
 }
 
 export const command = defineCommand({
@@ -24,6 +26,13 @@ export const command = defineCommand({
       .positional("folder", { type: "string", default: DEFAULT_FOLDER, describe: "Or a file from shio prove" })
       .options({
         pubkey: { type: "string", array: true, nargs: 1, describe: "A public key that you trust (repeatable)" },
+        "signer-pubkey": {
+          type: "string",
+          array: true,
+          nargs: 1,
+          describe: "An approver's own public key (repeatable)",
+        },
+        policies: text("Policies that list who may approve (default: SHIO_POLICIES)"),
         secret: text("The secret, for a ledger signed with hmac:"),
         head: text("A head printed earlier; fails unless the ledger still ends there"),
         checkpoint: text("A file from shio anchor; fails unless the ledger has only grown since"),
@@ -51,7 +60,7 @@ async function trustedKeys({ pubkey = [], secret }: { pubkey?: string[]; secret?
 }
 
 async function verifyFolder(folder: string, keys: Key[], choices: Choices): Promise<Report> {
-  const { head, checkpoint, everySignature, vaults } = choices;
+  const { head, checkpoint, everySignature, vaults, policies = process.env.SHIO_POLICIES } = choices;
   const { show, clear } = progress();
   try {
     return await verifyLedger({
@@ -61,8 +70,10 @@ async function verifyFolder(folder: string, keys: Key[], choices: Choices): Prom
       head,
       checkpoint: checkpoint === undefined ? undefined : readNamedFile(checkpoint),
       everySignature,
+      vet: policies ? (await import("@shio/policy/node")).approversIn(policies) : undefined,
+      signerKeys: choices.signerPubkey?.map(loadKey),
       vaults,
-      vaultKey: everySignature && vaults ? loadVaultKey(keySettings().vaultKey) : undefined,
+      vaultKey: vaults ? loadVaultKey(keySettings().vaultKey) : undefined,
       onProgress: show,
     });
   } catch (error) {
