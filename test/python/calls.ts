@@ -55,7 +55,7 @@ const CALLS = forms(`
   «any» * «small» ¦ «int» ** abs(«small») ¦ «small» ** «small» ¦ «int» << «small» ¦ «int» >> «small» ¦ -«any» ¦ ~«any» ¦ not «any»
   «number» «comparison» «number» ¦ «any» «comparison» «any» ¦ «sequence» «comparison» «sequence» ¦ «any» in «any»
   «any» in («small», «str», None) ¦ «any» not in ["a", "ab", 1] ¦ «any» in {"a", 1}
-  divmod(«number», «number») ¦ round(«number», «small») ¦ pow(«int», «int», «int») ¦ int(«str», «small»)
+  (lambda x, y: x * y - (y + 0.5) * x)(«number», «float») ¦ divmod(«number», «number») ¦ round(«number», «small») ¦ pow(«int», «int», «int») ¦ int(«str», «small»)
   «builtin»(«any») ¦ «builtin»(«any») ¦ max(«any», «any») ¦ min(«number», «number», «number») ¦ sum(«sequence», «any»)
   list(zip(«any», «sequence»)) ¦ list(enumerate(«any», «int»)) ¦ list(reversed(«any»)) ¦ isinstance(«any», (int, str))
   [x for x in range(«small», «small», «small»)] ¦ [(i, x) for i, x in enumerate(«any», «number»)]

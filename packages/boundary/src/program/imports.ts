@@ -46,6 +46,16 @@ const THE_SHIO_WAY = new Map<string, string>([
   ]),
 ]);
 
+/** What people often import from a standard module, and Shio leaves out. */
+const LEFT_OUT = new Map<string, string>([
+  ...["getcontext", "setcontext", "localcontext", "Context"].map((name): [string, string] => [
+    `decimal.${name}`,
+    'Arithmetic always keeps 28 digits. Round with amount.quantize(Decimal("0.01"), rounding=ROUND_HALF_UP).',
+  ]),
+  ...["cache", "lru_cache"].map((name): [string, string] => [`functools.${name}`, "Keep the results in a dict."]),
+  ...["wrap", "fill", "shorten"].map((name): [string, string] => [`textwrap.${name}`, HOST]),
+]);
+
 /** Looks in this order: a standard module, a `.shio` file, a host file, an npm package. */
 export function findImport(
   statement: Import | ImportFrom,
@@ -78,6 +88,10 @@ export function checkImportedNames(statement: Import | ImportFrom, target: Impor
     return;
   }
   if (target.kind === "shio") checkExports(statement, target.unit, report);
+  for (const { imported, name } of target.kind === "standard" ? statement.names : []) {
+    const instead = LEFT_OUT.get(`${statement.module}.${imported}`);
+    if (instead) report("bad-import", name, `'${statement.module}.${imported}' is not available in Shio`, instead);
+  }
 }
 
 function checkExports(statement: ImportFrom, from: Unit, report: Report): void {

@@ -75,13 +75,23 @@ function generalCall(cx: Context, node: Call): string {
 function positionalCall(cx: Context, { callee }: Call, args: string[], waits: boolean): string {
   const shape = `${args.length}, ${waits}`;
   if (callee.kind !== "Attribute" || isModule(cx, callee.object)) {
-    const entry = cx.call("entryOf", value(cx, callee), shape);
-    return `${builtinName(cx, callee) ? cx.constant("entry", entry) : entry}(${args.join(", ")})`;
+    return `${entryOf(cx, callee, shape)}(${args.join(", ")})`;
   }
   const site = cx.constant("method", `new ${cx.helper("MethodSite")}(${literal(callee.name)}, ${shape})`);
   const self = cx.temporary();
   const isKnown = `(${self} = ${value(cx, callee.object)})?.constructor === ${site}.owner`;
   return `(${isKnown} ? ${site}.entry : ${site}.find(${self}))(${[self, ...args].join(", ")})`;
+}
+
+/** A built-in's entry is found once, and so is that of a standard module's member, when it is first called. */
+function entryOf(cx: Context, callee: Expression, shape: string): string {
+  const entry = cx.call("entryOf", value(cx, callee), shape);
+  if (builtinName(cx, callee)) return cx.constant("entry", entry);
+  const root = callee.kind === "Attribute" ? callee.object : callee;
+  const binding = root.kind === "Name" ? soleBinding(cx.variableOf(root)) : undefined;
+  const isImport = binding?.kind === "Import" || binding?.kind === "ImportFrom";
+  if (!isImport || cx.unit.imports.get(binding)?.kind !== "standard") return entry;
+  return `(${cx.constant("member", "{ entry: null }")}.entry ??= ${entry})`;
 }
 
 function isModule(cx: Context, node: Expression): boolean {

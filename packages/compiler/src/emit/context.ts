@@ -25,7 +25,8 @@ export class Context {
   /** Scopes with a variable that an inner function assigns, and the name of their birth epoch. */
   readonly births = new Map<Scope, string>();
   private readonly frames = new Map<Scope, string>();
-  private temporaries: string[] = [];
+  /** How many the JavaScript function being written has, and how many of them are in use. */
+  private temporaries = { count: 0, inUse: 0 };
   private counter = 0;
 
   constructor(
@@ -63,19 +64,28 @@ export class Context {
     return `$${stem}${++this.counter}`;
   }
 
-  /** A variable of the JavaScript function being written. */
+  /** A variable of the JavaScript function being written. To outlive a block, ask for it before writing the block. */
   temporary(): string {
-    const name = this.fresh("t");
-    this.temporaries.push(name);
-    return name;
+    const { temporaries } = this;
+    temporaries.count = Math.max(temporaries.count, ++temporaries.inUse);
+    return `$t${temporaries.inUse}`;
+  }
+
+  /** Writes one statement, and frees its temporaries, so that a long function does not get a large frame. */
+  withTemporaries(write: () => string): string {
+    const { inUse } = this.temporaries;
+    const code = write();
+    this.temporaries.inUse = inUse;
+    return code;
   }
 
   /** Writes a JavaScript function's body, and declares the scope's variables and its temporaries above it. */
   declaring(scope: Scope, given: readonly string[], write: () => string): string {
     const outer = this.temporaries;
-    this.temporaries = [];
+    this.temporaries = { count: 0, inUse: 0 };
     const body = write();
-    const declared = [...variablesOf(scope).filter((name) => !given.includes(name)), ...this.temporaries];
+    const temporaries = Array.from({ length: this.temporaries.count }, (_, index) => `$t${index + 1}`);
+    const declared = [...variablesOf(scope).filter((name) => !given.includes(name)), ...temporaries];
     this.temporaries = outer;
     const birth = this.births.get(scope);
     return lines(

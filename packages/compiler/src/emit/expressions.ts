@@ -1,4 +1,5 @@
 import type {
+  Binary,
   BinaryOperator,
   Comparison,
   ComparisonOperator,
@@ -10,6 +11,7 @@ import type {
 import { call } from "./calls.ts";
 import { comprehension } from "./comprehensions.ts";
 import { type Context, literal } from "./context.ts";
+import { onFloats } from "./floats.ts";
 import { lambda } from "./functions.ts";
 import { load, loadSealed, store } from "./names.ts";
 
@@ -68,7 +70,7 @@ export function value(cx: Context, node: Expression): string {
         ? `!${test(cx, node.operand)}`
         : cx.call(UNARY[node.operator], value(cx, node.operand));
     case "Binary":
-      return cx.call(BINARY[node.operator], value(cx, node.left), value(cx, node.right));
+      return onFloats(cx, node, binary(cx, node));
     case "Logical":
       return logical(cx, node);
     case "Comparison":
@@ -82,6 +84,11 @@ export function value(cx: Context, node: Expression): string {
     default:
       throw new Error(`internal error: cannot compile ${node.kind}`);
   }
+}
+
+function binary(cx: Context, { operator, left, right }: Binary): string {
+  const operand = (node: Expression): string => (node.kind === "Binary" ? binary(cx, node) : value(cx, node));
+  return cx.call(BINARY[operator], operand(left), operand(right));
 }
 
 /** For a value that nothing will change or keep, or a tuple. A display of constants is then made only once. */

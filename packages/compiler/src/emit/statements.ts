@@ -16,7 +16,7 @@ export function block(cx: Context, body: readonly Statement[]): string {
     const adjacent: Read[] = [];
     for (let next = body[index]; next?.kind === "Read"; next = body[++index]) adjacent.push(next);
     const node = body[index];
-    const code = node ? statement(cx, node) : "";
+    const code = node ? cx.withTemporaries(() => statement(cx, node)) : "";
     if (adjacent.length > 0) parts.push(reads(cx, adjacent));
     if (node && code) parts.push(at(cx, node, code));
   }
@@ -58,7 +58,7 @@ function statement(cx: Context, node: Statement): string {
     case "For":
       return cx.unit.names.heads.has(node) ? readingLoop(cx, node) : forLoop(cx, node);
     case "Try":
-      return withFinalizer(cx, node, node.handlers.length > 0 ? withHandlers(cx, node) : block(cx, node.body));
+      return withFinalizer(cx, node, () => (node.handlers.length > 0 ? withHandlers(cx, node) : block(cx, node.body)));
     case "Def":
       return def(cx, node);
     case "Type":
@@ -158,13 +158,13 @@ function handling(cx: Context, exception: string, code: string, cleanUp: string 
 }
 
 /** Once a run has been ended, nothing more is done: not even a `finally`. */
-function withFinalizer(cx: Context, node: Try, code: string): string {
-  if (node.finalizer.length === 0) return code;
+function withFinalizer(cx: Context, node: Try, write: () => string): string {
+  if (node.finalizer.length === 0) return write();
   const thrown = cx.temporary();
   return lines(
     "try {",
     `${thrown} = undefined;`,
-    code,
+    write(),
     "} catch ($thrown) {",
     `throw (${thrown} = ${placed(cx, "$thrown")});`,
     "} finally {",

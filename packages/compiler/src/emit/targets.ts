@@ -1,6 +1,7 @@
 import type { AugmentedAssign, Collection, Expression } from "@shio/parser";
 import { type Context, known, lines, literal } from "./context.ts";
 import { drained, value } from "./expressions.ts";
+import { onFloats } from "./floats.ts";
 import { load, store } from "./names.ts";
 
 /** Statements that assign `code` to a target. They evaluate it once, and first. */
@@ -51,7 +52,10 @@ export function augment(cx: Context, node: AugmentedAssign): string {
       ? cx.call("addInPlace", current, operand)
       : cx.call("augment", literal(operator), current, operand);
   };
-  if (target.kind !== "Subscript") return assign(cx, target, combine(current(cx, target)));
+  if (target.kind !== "Subscript") {
+    const formula = { ...node, kind: "Binary", left: target, right: node.value } as const;
+    return assign(cx, target, onFloats(cx, formula, combine(current(cx, target))));
+  }
   const [object, index] = [cx.temporary(), cx.temporary()];
   return lines(
     `${object} = ${value(cx, target.object)};`,

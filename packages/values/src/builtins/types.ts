@@ -1,5 +1,6 @@
 import { toInteger, toReal } from "../calls/arguments.ts";
 import { callOrSuspend } from "../calls/call.ts";
+import { entryOf } from "../calls/direct.ts";
 import { defineFunctions } from "../calls/function.ts";
 import { Dict, dictFromKeys, dictMethods } from "../collections/dict.ts";
 import { Range, rangeMethods } from "../collections/range.ts";
@@ -54,7 +55,7 @@ function toMap(callee: Value, sources: Value[]): Value {
   if (only === undefined) fail("TypeError", "map() must have at least two arguments.");
   const results =
     sources.length === 1
-      ? mapped(only, (item) => callOrSuspend(callee, [item]))
+      ? mapped(only, entryOf(callee, 1, true))
       : mapped(zipped(sources, false), (row) => callOrSuspend(callee, toArray(row)));
   return new ShioIterator("map", results, true);
 }

@@ -4,6 +4,7 @@ import { type Steps, Task } from "../core/suspension.ts";
 import type { Keywords, Value } from "../core/value.ts";
 import { fail } from "../errors/exception.ts";
 import { getAttribute, typeLabel } from "../operators/access.ts";
+import { entryOf } from "./direct.ts";
 import { Fn } from "./function.ts";
 
 export function callOrSuspend(callee: Value, args: Value[], keywords?: Keywords): Value | Task {
@@ -52,8 +53,9 @@ export function callEach(callee: Value, items: Value[], proceed: (results: Value
     for (const item of items.slice(results.length)) results.push(yield* settle(callOrSuspend(callee, [item])));
     return proceed(results);
   }
+  const entry = entryOf(callee, 1, true);
   for (const item of items) {
-    const result = callOrSuspend(callee, [item]);
+    const result = entry(item);
     if (result instanceof Task) return new Task(resume(result));
     results.push(result);
   }

@@ -2,8 +2,6 @@
 // JavaScript function, and calls it itself. The engine then sees one target at each site, and can inline it.
 
 import { BuiltinType } from "../builtins/type.ts";
-import { Dict } from "../collections/dict.ts";
-import { List } from "../collections/sequences.ts";
 import type { Value } from "../core/value.ts";
 import { findMethod, getAttribute } from "../operators/access.ts";
 import { callOrSuspend } from "./call.ts";
@@ -18,9 +16,6 @@ export function entryOf(callee: Value, count: number, waits: boolean): Loose {
 function generalEntry(callee: Value): Loose {
   return (...args) => callOrSuspend(callee, args as Value[]);
 }
-
-/** The classes whose every value has the same methods and no fields. */
-const UNIFORM: readonly unknown[] = [String, List, Dict];
 
 /** One place that calls a method. Its entries take the object, then the arguments. */
 export class MethodSite {
@@ -39,7 +34,7 @@ export class MethodSite {
     const method = field === undefined ? findMethod(object, this.name) : undefined;
     if (method === undefined) return withoutSelf(field === undefined ? getAttribute(object, this.name) : field);
     const entry = method.entry(this.count, this.waits);
-    if (UNIFORM.includes(object?.constructor)) {
+    if (typeof object !== "object" || object?.isUniform) {
       this.owner = object?.constructor;
       this.entry = entry;
     }

@@ -98,9 +98,11 @@ export class Method {
   /** A JavaScript function that takes the object and `count` positional arguments. */
   entry(count: number, waits: boolean): Loose {
     this.parsed ??= Signature.of(this.signature);
-    return this.parsed.isDirect(count, waits) ? (this.impl as Loose) : this.bindingEntry;
+    if (this.parsed.isDirect(count, waits)) return this.impl as Loose;
+    return this.parsed.isAllRest(waits) ? this.gatheringEntry : this.bindingEntry;
   }
 
+  private readonly gatheringEntry: Loose = (self, ...args) => (this.impl as Loose)(self, args);
   private readonly bindingEntry: Loose = (self, ...args) => this.invokeOn(self as Value, args as Value[], undefined);
 }
 

@@ -130,6 +130,10 @@ export class Dict extends Keyed {
     return copied;
   }
 
+  override get isUniform(): boolean {
+    return true;
+  }
+
   override methodTable(): MethodTable {
     return dictMethods;
   }
@@ -143,6 +147,10 @@ export class Struct extends Dict {
 
   override blank(): Dict {
     return new Struct(this.declaredTypeName);
+  }
+
+  override get isUniform(): boolean {
+    return false;
   }
 
   override attribute(name: string): Value | undefined {

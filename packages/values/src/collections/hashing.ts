@@ -23,6 +23,10 @@ export function hashPart(value: Value): string {
 
 /** Adds a value to a rough hash. */
 export function mixHash(hash: number, value: Value): number {
+  return typeof value === "number" ? mix(hash, mixNumber(value)) : mixOther(hash, value);
+}
+
+function mixOther(hash: number, value: Value): number {
   const key = typeof value === "object" ? (value?.roughHash?.() ?? value?.hashKey()) : value;
   if (typeof key !== "string")
     return mix(hash, key === undefined || typeof key === "object" ? 1 : mixNumber(Number(key)));

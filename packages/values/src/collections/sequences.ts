@@ -86,7 +86,9 @@ export abstract class Sequence extends ShioObject {
     if (operator === "*") return this.withItems(repeatItems(this.items, repeatCount(other)));
     if (operator !== "+" || reflected || !this.isSameKind(other)) return undefined;
     checkItemCount(this.items.length + other.items.length);
-    return this.withItems(this.items.concat(other.items));
+    const items = this.items.slice();
+    for (const item of other.items) items.push(item);
+    return this.withItems(items);
   }
 
   override copyWith(copyItem: (item: Value) => Value): Value {
@@ -131,7 +133,7 @@ export class Tuple extends Sequence {
 
   override roughHash(): number {
     let hash = 0;
-    for (const item of this.items) hash = mixHash(hash, item);
+    for (let at = 0; at < this.items.length; at++) hash = mixHash(hash, this.items[at] as Value);
     return hash >> 2;
   }
 
@@ -194,6 +196,10 @@ export class List extends Sequence {
 
   override hashKey(): HashKey {
     return refuseHash(this);
+  }
+
+  override get isUniform(): boolean {
+    return true;
   }
 
   override methodTable(): MethodTable {

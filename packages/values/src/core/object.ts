@@ -54,6 +54,11 @@ export abstract class ShioObject {
     return undefined;
   }
 
+  /** Whether all values of this class have the same methods, and no field hides one. */
+  get isUniform(): boolean {
+    return false;
+  }
+
   /** Present on what can be called. */
   invoke?(args: Value[], keywords: Keywords | undefined): Value | Task;
 

@@ -24,15 +24,29 @@ function toHostAt(value: Value, depth: number): unknown {
   if (value.toHost) return value.toHost();
   checkDepth(depth);
   const convert = (item: Value): unknown => toHostAt(item, depth + 1);
-  if (value instanceof Dict) {
-    const entries = Array.from(value.entries(), ([key, item]) => [convert(key), convert(item)] as const);
-    // `fromEntries` defines its keys, so `__proto__` is ordinary data.
-    return toArray(value).every((key) => typeof key === "string") ? Object.fromEntries(entries) : new Map(entries);
-  }
+  if (value instanceof Dict) return dictToHost(value, convert);
   if (value instanceof ShioSet) return new Set(toArray(value).map(convert));
   if (isCollection(value)) return toArray(value).map(convert);
   const hint = value instanceof ShioIterator ? "; make a list of it first" : "";
   fail("TypeError", `a '${typeLabel(value)}' object cannot be passed to JavaScript${hint}`);
+}
+
+function dictToHost(dict: Dict, convert: (item: Value) => unknown): object {
+  const entries = (): [unknown, unknown][] => Array.from(dict.map, ([key, item]) => [convert(key), convert(item)]);
+  const record: Record<string, unknown> = {};
+  for (const key of dict.map.keys()) if (typeof key !== "string") return new Map(entries());
+  for (const [key, item] of dict.map as Map<string, Value>) {
+    // A key that every object inherits, such as `__proto__`, is defined rather than assigned, so it is ordinary data.
+    if (!(key in record)) record[key] = convert(item);
+    else
+      Object.defineProperty(record, key, {
+        value: convert(item),
+        enumerable: true,
+        writable: true,
+        configurable: true,
+      });
+  }
+  return record;
 }
 
 /** What reads as an array from outside. */

@@ -26,6 +26,12 @@ export class Decimal extends ShioObject {
   }
 
   static parse(text: string): Decimal | undefined {
+    if (/^\d{1,11}\.\d{1,4}$/.test(text)) {
+      const places = text.length - text.indexOf(".") - 1;
+      let digits = 0;
+      for (let at = 0; at < text.length; at++) if (text[at] !== ".") digits = digits * 10 + text.charCodeAt(at) - 48;
+      return new Decimal(false, BigInt(digits), -places);
+    }
     const parts = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i.exec(toAsciiNumber(text).replaceAll("_", ""));
     if (parts === null) return undefined;
     const [, sign, whole = "", fraction = "", power = "0"] = parts;
@@ -167,6 +173,10 @@ export class Decimal extends ShioObject {
 
   override unary(operator: "-" | "+" | "abs"): Value {
     return this.withSign(this.truthy() && operator !== "abs" && this.negative === (operator === "+")).fitted();
+  }
+
+  override get isUniform(): boolean {
+    return true;
   }
 
   override methodTable(): MethodTable {

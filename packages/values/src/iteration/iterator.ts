@@ -180,6 +180,7 @@ export function unpack(value: Value, count: number): Value[] {
 }
 
 function unpackOthers(value: Value, count: number): Value[] {
+  if (value instanceof List && value.items.length === count) return value.items.slice();
   const items: Value[] = [];
   for (const item of iterate(checkUnpackable(value))) {
     if (items.push(item) > count) fail("ValueError", `too many values to unpack (expected ${count})`);

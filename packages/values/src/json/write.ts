@@ -66,21 +66,27 @@ class Writer {
     const { indent, itemSeparator } = this.style;
     if (!(value instanceof Sequence || value instanceof Dict)) return this.write(this.style.replace(value), margin);
     const inner = indent === undefined ? margin : margin + indent;
-    const [start, end] = value instanceof Dict ? "{}" : "[]";
-    const parts =
-      value instanceof Dict ? this.members(value, inner) : value.items.map((item) => this.write(item, inner));
-    if (indent === undefined || parts.length === 0) return start + parts.join(itemSeparator) + end;
-    return start + inner + parts.join(itemSeparator + inner) + margin + end;
+    const [start, end] = value instanceof Dict ? ["{", "}"] : ["[", "]"];
+    const between = indent === undefined ? itemSeparator : itemSeparator + inner;
+    const parts = value instanceof Dict ? this.members(value, inner, between) : this.items(value, inner, between);
+    return indent === undefined || parts === "" ? start + parts + end : start + inner + parts + margin + end;
   }
 
-  private members(dict: Dict, margin: string): string[] {
-    const parts: string[] = [];
+  private items({ items }: Sequence, margin: string, between: string): string {
+    let text = "";
+    for (const item of items) text += (text && between) + this.write(item, margin);
+    return text;
+  }
+
+  private members(dict: Dict, margin: string, between: string): string {
+    let text = "";
     for (const key of this.style.sortKeys ? sortValues(toArray(dict)) : dict.map.keys()) {
       const name = this.nameOf(key);
       if (name === undefined) continue;
-      parts.push(this.quote(name) + this.style.keySeparator + this.write(dict.map.get(key) as Value, margin));
+      text += (text && between) + this.quote(name) + this.style.keySeparator;
+      text += this.write(dict.map.get(key) as Value, margin);
     }
-    return parts;
+    return text;
   }
 
   private nameOf(key: Value): string | undefined {

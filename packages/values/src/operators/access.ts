@@ -1,7 +1,8 @@
 import { BoundMethod, indexMethods, type Method } from "../calls/function.ts";
 import { ShioModule } from "../calls/module.ts";
+import { Dict } from "../collections/dict.ts";
 import { Range } from "../collections/range.ts";
-import { List, Tuple } from "../collections/sequences.ts";
+import { List, Sequence, Tuple } from "../collections/sequences.ts";
 import { ShioObject } from "../core/object.ts";
 import { willChange } from "../core/purity.ts";
 import { ShioType } from "../core/type.ts";
@@ -23,17 +24,17 @@ export function typeLabel(value: Value): string {
 }
 
 export function length(value: Value): number {
-  if (value instanceof List) return value.items.length;
+  if (value instanceof Sequence) return value.items.length;
   if (typeof value === "string") return textLength(value);
   if (value instanceof ShioObject && value.len) return value.len();
   fail("TypeError", `object of type '${typeLabel(value)}' has no len()`);
 }
 
 export function getItem(container: Value, index: Value): Value {
-  if (typeof index === "number" && container instanceof List && index >= 0 && index < container.items.length) {
+  if (typeof index === "number" && container instanceof Sequence && index >= 0 && index < container.items.length) {
     return container.items[index] as Value;
   }
-  return getOtherItem(container, index);
+  return container instanceof Dict ? container.getItem(index) : getOtherItem(container, index);
 }
 
 function getOtherItem(container: Value, index: Value): Value {
@@ -46,7 +47,8 @@ export function setItem(container: Value, index: Value, item: Value): void {
   if (typeof index === "number" && container instanceof List && index >= 0 && index < container.items.length) {
     willChange(container);
     container.items[index] = item;
-  } else setOtherItem(container, index, item);
+  } else if (container instanceof Dict) container.set(index, item);
+  else setOtherItem(container, index, item);
 }
 
 function setOtherItem(container: Value, index: Value, item: Value): void {

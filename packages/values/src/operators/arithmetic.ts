@@ -30,6 +30,8 @@ export function addInPlace(a: Value, b: Value): Value {
 
 function addOthers(a: Value, b: Value, spelling: "+" | "+="): Value {
   if (typeof a === "string" && typeof b === "string") return a + b;
+  if (a instanceof Float && b instanceof Float) return new Float(a.value + b.value);
+  if (typeof a === "number" && typeof b === "boolean") return add(a, Number(b));
   const sum = quickDouble(a) + quickDouble(b);
   if (isFloatResult(sum, a, b)) return new Float(sum);
   return spelling === "+" ? operate("+", a, b) : augment("+", a, b);
@@ -48,6 +50,7 @@ export function sub(a: Value, b: Value): Value {
 }
 
 function subOthers(a: Value, b: Value): Value {
+  if (a instanceof Float && b instanceof Float) return new Float(a.value - b.value);
   const difference = quickDouble(a) - quickDouble(b);
   return isFloatResult(difference, a, b) ? new Float(difference) : operate("-", a, b);
 }
@@ -61,6 +64,7 @@ export function mul(a: Value, b: Value): Value {
 }
 
 function mulOthers(a: Value, b: Value): Value {
+  if (a instanceof Float && b instanceof Float) return new Float(a.value * b.value);
   const product = quickDouble(a) * quickDouble(b);
   return isFloatResult(product, a, b) ? new Float(product) : operate("*", a, b);
 }
@@ -75,7 +79,12 @@ export function floorDiv(a: Value, b: Value): Value {
 }
 
 export function mod(a: Value, b: Value): Value {
-  return typeof a === "number" && typeof b === "number" && a >= 0 && b > 0 ? a % b : operate("%", a, b);
+  return typeof a === "number" && typeof b === "number" && a >= 0 && b > 0 ? a % b : modOthers(a, b);
+}
+
+function modOthers(a: Value, b: Value): Value {
+  if (typeof a !== "number" || typeof b !== "number" || b <= 0) return operate("%", a, b);
+  return a % b === 0 ? 0 : (a % b) + b;
 }
 
 export function pow(a: Value, b: Value): Value {

@@ -1,4 +1,5 @@
 import { finishNow } from "../calls/call.ts";
+import { Keyed } from "../core/keyed.ts";
 import { type Ordering, ShioObject } from "../core/object.ts";
 import { type Steps, Wait } from "../core/suspension.ts";
 import type { Value } from "../core/value.ts";
@@ -79,6 +80,7 @@ export function contains(container: Value, item: Value): boolean {
     if (typeof item === "string") return container.includes(item);
     fail("TypeError", `'in <string>' requires string as left operand, not ${typeLabel(item)}`);
   }
+  if (container instanceof Keyed) return container.contains(item);
   if (container instanceof ShioObject) {
     if (container.contains) return container.contains(item);
     if (container.iterate) return finishNow(search(container, item));

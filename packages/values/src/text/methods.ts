@@ -150,9 +150,15 @@ function toTranslationKey(key: Value): Value {
 /** Tests that a string is not empty and has only characters of a class. */
 function only(characterClass: () => string): (text: string) => boolean {
   let other: RegExp | undefined;
-  return (text) => {
+  const ofAscii: boolean[] = [];
+  const test = (text: string): boolean => {
     other ??= new RegExp(`[^${characterClass()}]`, "u");
     return text !== "" && !other.test(text);
+  };
+  return (text) => {
+    if (text.length !== 1 || text.charCodeAt(0) > 127) return test(text);
+    ofAscii[text.charCodeAt(0)] ??= test(text);
+    return ofAscii[text.charCodeAt(0)] === true;
   };
 }
 

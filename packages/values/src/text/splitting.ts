@@ -10,10 +10,13 @@ import { widePoints } from "./code-points.ts";
 export function splitText(text: string, separator: Value, most: number): string[] {
   if (separator === null) return splitWords(text, most);
   const by = toSeparator(separator, "must be str or None");
-  if (most < 0) return text.split(by);
-  const parts = text.split(by, Math.min(most, text.length) + 1);
-  const start = parts.slice(0, -1).reduce((sum, part) => sum + part.length + by.length, 0);
-  parts[parts.length - 1] = text.slice(start);
+  const parts: string[] = [];
+  let start = 0;
+  for (let at = text.indexOf(by); at >= 0 && parts.length !== most; at = text.indexOf(by, start)) {
+    parts.push(text.slice(start, at));
+    start = at + by.length;
+  }
+  parts.push(text.slice(start));
   return parts;
 }
 
@@ -64,9 +67,16 @@ function toSeparator(separator: Value, requirement: string): string {
 export function joinText(separator: string, source: Value): string {
   if (!isIterable(source)) fail("TypeError", "can only join an iterable");
   const items = source instanceof Sequence ? source.items : toArray(source);
-  const at = items.findIndex((item) => typeof item !== "string");
-  if (at >= 0) fail("TypeError", `sequence item ${at}: expected str instance, ${typeLabel(items[at] as Value)} found`);
-  return items.join(separator);
+  // The engine's own join is slow to start.
+  const isShort = items.length < 8;
+  let text = "";
+  for (let at = 0; at < items.length; at++) {
+    const item = items[at] as Value;
+    if (typeof item !== "string")
+      fail("TypeError", `sequence item ${at}: expected str instance, ${typeLabel(item)} found`);
+    if (isShort) text += at === 0 ? item : separator + item;
+  }
+  return isShort ? text : items.join(separator);
 }
 
 export function stripText(text: string, characters: Value, name: "strip" | "lstrip" | "rstrip"): string {

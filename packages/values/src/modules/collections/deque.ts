@@ -157,6 +157,10 @@ export class Deque extends ShioObject {
     return encode(this.toList(), ordered);
   }
 
+  override get isUniform(): boolean {
+    return true;
+  }
+
   override methodTable(): MethodTable {
     return dequeMethods;
   }

@@ -121,6 +121,10 @@ export class Match extends ShioObject {
     }
   }
 
+  override get isUniform(): boolean {
+    return true;
+  }
+
   override methodTable(): MethodTable {
     return matchMethods;
   }

@@ -125,6 +125,10 @@ export class Pattern extends ShioObject {
     return name === "groupindex" ? Dict.from(this.syntax.groupNames) : undefined;
   }
 
+  override get isUniform(): boolean {
+    return true;
+  }
+
   override methodTable(): MethodTable {
     return patternMethods;
   }
