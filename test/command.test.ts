@@ -14,6 +14,13 @@ describe("new", () => {
     expect(folder.read(".gitignore").split("\n")).toEqual(expect.arrayContaining(["*.key", "shio-traces/"]));
   });
 
+  test.each(["notes", "notes/a"])("says so when a file is in the way of %s", (name) => {
+    expect(project({ notes: "mine" }).shio("new", name)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining(`cannot make the folder ${name}: a file is in the way`),
+    });
+  });
+
   test("overwrites nothing", () => {
     const folder = project({ "a/agent.shio": "mine" });
     expect(folder.shio("new", "a")).toMatchObject({ status: 2, stderr: expect.stringContaining("already exists") });
