@@ -2,11 +2,12 @@ import yargs, { type Argv } from "yargs";
 import manifest from "../package.json" with { type: "json" };
 import { type Command, type Commands, type ExitCode, UsageError } from "./command.ts";
 import { oversightCommands } from "./commands/oversight/index.ts";
+import { policyCommands } from "./commands/policies/index.ts";
 import { programCommands } from "./commands/programs/index.ts";
 import { recordCommands } from "./commands/records/index.ts";
 import { paint, printableLines, warn } from "./terminal.ts";
 
-const COMMANDS: Commands = { ...programCommands, ...recordCommands, ...oversightCommands };
+const COMMANDS: Commands = { ...programCommands, ...recordCommands, ...oversightCommands, ...policyCommands };
 
 /** Runs the `shio` command on its arguments, and gives the exit code. */
 export async function main(args: string[]): Promise<number> {

@@ -28,6 +28,7 @@ export class Ledger implements Recorder {
   readonly signed = true;
   readonly store: Store;
   readonly crypto: Cryptography;
+  readonly randomHex: RandomHex;
   readonly vaults: Vaults;
   readonly now: () => number;
   readonly randomHex: RandomHex;
@@ -37,9 +38,10 @@ export class Ledger implements Recorder {
   private readonly keptSources = new Set<string>();
   private usedHashKey: Uint8Array | undefined;
 
-  constructor(private readonly options: LedgerOptions) {
+  constructor(options: LedgerOptions) {
     this.store = options.store;
     this.crypto = options.crypto;
+    this.randomHex = options.randomHex;
     this.vaults = new Vaults(options.crypto, options.vaultKey);
     this.now = options.now;
     this.randomHex = options.randomHex;
@@ -62,7 +64,11 @@ export class Ledger implements Recorder {
 
   async hashKey(): Promise<Uint8Array> {
     if (this.usedHashKey) return this.usedHashKey;
-    throw new LedgerError("no_key", "a hashed value needs the hash key, and there is none", "Call useHashKey first.");
+    throw new LedgerError(
+      "no_key",
+      "a hashed value needs the hash key, and there is none",
+      "Set SHIO_HASH_KEY, or call useHashKey.",
+    );
   }
 
   async keepSource(sha256: string, text: string): Promise<void> {
@@ -81,7 +87,7 @@ export class Ledger implements Recorder {
     const file = recordName(body);
     const { canonical, lines } = layOutBody(body);
     const sha256 = crypto.sha256(canonical);
-    const vaultText = items && this.vaults.toText(body.id, items, this.options.randomHex);
+    const vaultText = items && this.vaults.toText(body.id, items, this.randomHex);
     const vault = vaultText && crypto.sha256(vaultText);
     let sources: string[] | undefined;
     const decision = await this.writer.append({

@@ -10,6 +10,7 @@ import {
   parseSigner,
   portableCryptography,
   proveDecision,
+  resealDecision,
 } from "@shio/ledger";
 import { nodeCryptography as crypto, nodeRandomHex } from "@shio/ledger/node";
 import Ajv from "ajv";
@@ -160,7 +161,16 @@ describe("the published format", () => {
     const [entry, record, vault] = ["entry", "record", "vault"].map((name) =>
       new Ajv().compile(published(`schemas/${name}.schema.json`)),
     );
-    const files = textsOf((await wholeStory()).ledger.store);
+    const { ledger, records } = await wholeStory();
+    const resealing = { by: "Dana", reason: "circular 112", policies: [] };
+    const moved = [{ pointer: "/reads/0/raw", from: "vault", to: "drop" }];
+    for (const change of [
+      { kind: "migration", items: moved },
+      { kind: "retention", items: ["/reads/0/prompt"] },
+    ]) {
+      await resealDecision(ledger, await ledger.decision(records[3].body.id), () => ({ ...resealing, ...change }));
+    }
+    const files = textsOf(ledger.store);
     const entries = files
       .get("ledger.jsonl")
       .trim()

@@ -12,6 +12,8 @@ export interface TableUse {
   table: string | null;
   /** The names that are read from it, as far as the source shows. */
   keys: string[];
+  /** It is also handed on, or indexed by a variable, so that more may be read. */
+  isOpen: boolean;
   at: Name;
 }
 
@@ -36,14 +38,15 @@ export function tableUses(unit: Unit): TableUse[] {
   for (const statement of unit.module.body) walk(statement, (node, parent) => parents.set(node, parent));
   return mentions.map((at) => {
     const call = parents.get(at);
-    if (call?.kind !== "Call" || call.callee !== at) return { table: null, keys: [], at };
+    if (call?.kind !== "Call" || call.callee !== at) return { table: null, keys: [], isOpen: true, at };
     const holder = parents.get(call);
     const target = holder?.kind === "Assign" ? holder.targets[0] : undefined;
     const variable = target?.kind === "Name" ? references.get(target)?.variable : undefined;
-    const aliases =
-      variable?.bindings.length === 1 ? [...references].filter(([, use]) => use.variable === variable) : [];
-    const keys = [call, ...aliases.map(([name]) => name)].flatMap((node) => keyOf(parents.get(node)) ?? []);
-    return { table: textOf(call.args[0]), keys: [...new Set(keys)], at };
+    const isAlias = variable?.bindings.length === 1;
+    const uses = isAlias ? [...references].filter(([, use]) => use.variable === variable && !use.binds) : [[call]];
+    const keys = uses.map(([node]) => keyOf(node && parents.get(node)));
+    const known = [...new Set(keys.filter((key) => key !== null))];
+    return { table: textOf(call.args[0]), keys: known, isOpen: keys.includes(null), at };
   });
 }
 

@@ -1,8 +1,9 @@
 import { RECORD_NAME } from "../record/names.ts";
-import { MOST_SETTLEMENTS, SETTLEMENT_KINDS, type SettlementState } from "../settlement/rules.ts";
+import { isWaiting, MOST_SETTLEMENTS, SETTLEMENT_KINDS, type SettlementState } from "../settlement/rules.ts";
 import { SIGNOFF_KIND, type Signoff } from "../signoff/rules.ts";
 import {
   type Fitting,
+  fitting,
   isCount,
   isHash,
   isText,
@@ -55,6 +56,12 @@ const isTextList = listOf(isText);
 const isVaultHash = orNull(isHash);
 const OVERSIGHT = { roles: orAbsent(listOf(isTyped)), settlements: orAbsent(isCount) };
 const STAFF = { by: isTyped, reason: isTyped };
+const RESEALING = { ...STAFF, policies: isTextList, record: isHash, vault: isVaultHash };
+const isMove = fitting({
+  pointer: isText,
+  from: matches(/^(clear|vault|hashed)$/),
+  to: matches(/^(vault|hashed|drop)$/),
+});
 
 /** The kinds of entry that are about one decision. To add one, add it here, to the entry schema and to the spec. */
 export const DECISION_KINDS = {
@@ -92,6 +99,10 @@ export const DECISION_KINDS = {
       return { erased: true, stored: { ...stored, record, vault: null } };
     },
   }),
+
+  migration: kind({ fields: { ...RESEALING, items: listOf(isMove) }, apply: reseal }),
+
+  retention: kind({ fields: { ...RESEALING, items: isTextList }, apply: reseal }),
 
   hold: kind({
     fields: STAFF,
@@ -138,6 +149,19 @@ export function advance(
   const rules = DECISION_KINDS[entry.kind] as Kind<Shape>;
   const change = rules.apply(decision, entry);
   return typeof change === "string" ? change : { ...decision, ...change, last: entry.position };
+}
+
+/** When what is stored beside a body may be moved or deleted, short of erasure. */
+function reseal(
+  decision: Decision,
+  { record, vault }: Pick<StoredFiles, "record" | "vault">,
+): Partial<Decision> | string {
+  const { stored, erased, holds } = decision;
+  if (!stored) return "is not recorded";
+  if (erased) return "is already erased";
+  if (holds.length > 0) return `is on legal hold (${holds.join("; ")})`;
+  if (isWaiting(decision)) return "still waits for a sign-off or its settlement";
+  return { stored: { ...stored, record, vault } };
 }
 
 function kind<S extends Shape>(definition: Kind<S>): Kind<S> {

@@ -35,6 +35,12 @@ export function listOf<T>(test: Test<T>): Test<T[]> {
   return (value): value is T[] => Array.isArray(value) && value.every(test);
 }
 
+export function fitting<S extends Shape>(shape: S): Test<Fitting<S>> {
+  // Any object can be asked for its fields.
+  return (value): value is Fitting<S> =>
+    typeof value === "object" && value !== null && !misfit(shape, value as JsonObject);
+}
+
 /** The first field that does not fit. */
 export function misfit(shape: Shape, object: JsonObject): string | undefined {
   for (const field in shape) if (!shape[field]?.(object[field])) return field;

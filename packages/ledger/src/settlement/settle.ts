@@ -93,5 +93,5 @@ async function enterReceipt(
 
 /** A receipt could repeat a hashed or dropped value, which is no longer known and so cannot be scrubbed from it. */
 function mayKeepText({ record }: Opened): boolean {
-  return Object.keys(record.hashed).length === 0 && !JSON.stringify(record.body).includes('{"$dropped":');
+  return Object.keys(record.hashed).length === 0 && !/\{"\$dropped":|"scrubbed":\[/.test(JSON.stringify(record.body));
 }

@@ -94,7 +94,7 @@ export class DecisionCheck {
     for (const state of earlier && this.options.store.interrupted ? this.halfRewritten(earlier, stored) : []) {
       if ((await this.files.check([state], true)).flat().length > 0) continue;
       this.expect(row, state);
-      const message = "its erasure was cut off, so data is still there; the next writer finishes it";
+      const message = "its erasure or migration was cut off, so data is still there; the next writer finishes it";
       return [{ word: "INTERRUPTED", file: stored.file, message }];
     }
     this.expect(row, stored);

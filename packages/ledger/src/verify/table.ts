@@ -27,6 +27,12 @@ export class DecisionTable {
     return row;
   }
 
+  /** 0 for a decision that has no row. */
+  rowOf(id: string): number {
+    this.load(id, 0);
+    return this.slots[this.slot()] ?? 0;
+  }
+
   entriesOf(row: number): number[] {
     const indexes: number[] = [];
     for (let link = this.latest.get(row); link > 0; link = this.earlier.get(link - 1)) indexes.push(link - 1);

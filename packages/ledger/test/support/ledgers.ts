@@ -56,7 +56,7 @@ export async function storyLedger(store = new MemoryStore()) {
   return { ledger: plain, records };
 }
 
-/** The story carried on, so that it has every kind of entry. It ends, as the story does, with a decision. */
+/** The story carried on, through a sign-off and a settlement. It ends, as the story does, with a decision. */
 export async function wholeStory() {
   const { ledger, records } = await storyLedger();
   const random = seededHex("later records");

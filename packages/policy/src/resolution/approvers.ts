@@ -1,4 +1,5 @@
-import { foldName, titleOf } from "../versions/version.ts";
+import { foldName } from "@shio/ledger";
+import { titleOf } from "../versions/version.ts";
 import type { PolicySet } from "./set.ts";
 
 export interface Approval {

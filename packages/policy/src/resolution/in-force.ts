@@ -83,8 +83,9 @@ function weigh(policies: readonly PolicyVersion[], dataClass: string): Ruling {
   for (const { rules, stamp } of policies) {
     const rule = rules.get(dataClass) ?? rules.get("*");
     if (!rule) continue;
+    const namesItFirst = rules.has(dataClass) && !ruling.isExplicit && rule.handling === ruling.handling;
     ruling.isExplicit ||= rules.has(dataClass);
-    if (!ruling.by || isStricter(rule.handling, ruling.handling)) {
+    if (!ruling.by || namesItFirst || isStricter(rule.handling, ruling.handling)) {
       ruling.handling = rule.handling;
       ruling.by = stamp;
     }

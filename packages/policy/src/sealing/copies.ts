@@ -1,4 +1,4 @@
-import type { Json } from "@shio/ledger";
+import type { Json, JsonObject } from "@shio/ledger";
 import { originsOf, scalarText, spellingsOf, toWords } from "./spelling.ts";
 
 /** Shorter values are everywhere by chance: a branch code "12" must not mark every 12. */
@@ -45,7 +45,7 @@ export class Copies {
     } else if (typeof value === "boolean") {
       this.isIncomplete = true;
     } else if (typeof value === "object" && value !== null) {
-      for (const part of Object.values(value)) this.add(part, dataClass, shortest);
+      for (const part of partsOf(value)) this.add(part, dataClass, shortest);
     }
   }
 
@@ -58,6 +58,13 @@ export class Copies {
     const classes = [...new Set(hits.flatMap(({ known }) => known.classes))].sort();
     const holdsText = hits.some(({ known }) => known.classes.length === 0);
     return { classes, holdsText, isWhole: (this.known.get(whole)?.classes.length ?? 0) > 0 };
+  }
+
+  /** Whether `text` holds every known value, in one spelling or another. */
+  areAllIn(text: string): boolean {
+    const words = toWords(text);
+    const found = new Set(this.hitsIn(words, words.join("")).map(({ known }) => known.value));
+    return [...this.known.values()].every(({ value }) => found.has(value));
   }
 
   /** The text with each copy replaced. Where copies overlap, nothing of either is left. */
@@ -102,6 +109,13 @@ export class Copies {
     if (this.hasShort) forShortRuns(words, test);
     return hits;
   }
+}
+
+/** The data in a container: not the order of its keys, nor what a document is called. */
+function partsOf(value: Json[] | JsonObject): Json[] {
+  if (Array.isArray(value)) return value;
+  const { $order: _, $source: source, ...members } = value;
+  return source && typeof source === "object" && "text" in source ? [source.text ?? null] : Object.values(members);
 }
 
 function forShortRuns(words: readonly string[], visit: (from: number, to: number) => void): void {

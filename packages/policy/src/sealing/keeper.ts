@@ -7,12 +7,13 @@ import {
   hashedValue,
   type Json,
   type RandomHex,
+  type ReadItem,
   type Sealed,
   type SealedRecord,
 } from "@shio/ledger";
 import { stricter } from "../resolution/handling.ts";
 import { Copies, type Known } from "./copies.ts";
-import type { Draft } from "./draft.ts";
+import type { Classified, Draft } from "./draft.ts";
 import { scalarText } from "./spelling.ts";
 
 export interface Tools {
@@ -52,7 +53,7 @@ export class Keeper {
     const known = hashed.length > 0 ? draft.classified.filter(({ dataClass }) => hashed.includes(dataClass)) : [];
     for (const { value, dataClass } of known) this.hashedValues.add(value, dataClass, 1);
     // We can scrub only what we know.
-    const isInDoubt = this.hashedValues.isIncomplete || draft.body.reads.some(({ cause }) => cause !== null);
+    const isInDoubt = hashed.length > 0 && (this.hashedValues.isIncomplete || mayHaveMisread(draft.body.reads, known));
     this.silencer =
       classes.find((name) => this.handlingOf(name) === "drop") ??
       hashed.find((name) => isInDoubt || !known.some(({ dataClass }) => dataClass === name));
@@ -134,4 +135,11 @@ export class Keeper {
     // No class is hashed without a key.
     return hashedValue(this.tools.crypto, this.terms.hashKey as Uint8Array, dataClass, value);
   }
+}
+
+/** A read gave no value, or one that its prompt does not hold. The true value is then there in words that we do not know. */
+function mayHaveMisread(reads: readonly ReadItem[], known: readonly Classified[]): boolean {
+  const given = new Map<object | undefined, Copies>(reads.map((read) => [read, new Copies()]));
+  for (const { value, dataClass, place } of known) given.get(place?.holder)?.add(value, dataClass, 1);
+  return reads.some((read) => read.cause !== null || !given.get(read)?.areAllIn(scalarText(read.prompt) ?? ""));
 }

@@ -1,4 +1,4 @@
-import { type Cryptography, canonicalJson, type Json } from "@shio/ledger";
+import { type Cryptography, canonicalJson, foldName, type Json } from "@shio/ledger";
 import {
   LIMITS,
   type PolicyEntry,
@@ -10,7 +10,7 @@ import {
 import { readPeople, readRules, readValues } from "./contents.ts";
 import { spellPeriod, startOf } from "./dates.ts";
 import { isSetting, readSettings } from "./settings.ts";
-import { foldName, type Report, type Version } from "./version.ts";
+import type { Report, Version } from "./version.ts";
 
 const HEADER = 'policy "Data handling" version 1:';
 

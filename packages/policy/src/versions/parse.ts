@@ -1,9 +1,9 @@
-import { type Cryptography, portableCryptography, type VersionStamp } from "@shio/ledger";
+import { type Cryptography, foldName, portableCryptography, type VersionStamp } from "@shio/ledger";
 import { type Diagnostic, renderDiagnostic, SourceFile } from "@shio/parser";
 import { PolicyError } from "../error.ts";
 import { PolicySet } from "../resolution/set.ts";
 import { type Placed, readFile } from "./file.ts";
-import { foldName, type MistakeCode, type Report, titleOf } from "./version.ts";
+import { type MistakeCode, type Report, titleOf } from "./version.ts";
 
 const MOST_SHOWN = 20;
 

@@ -17,8 +17,16 @@ const EXAMPLES = new Map([
 
 export type Settings = Omit<VersionStamp, "sha256">;
 
+/** These change where and when a version applies, so a slip in one must not pass for a table's own key. */
+const SCOPING = ["applies_to", "timezone"];
+
 export function isSetting({ key, hasColon }: PolicyEntry): boolean {
-  return !hasColon || (key.kind === "Atom" && EXAMPLES.has(key.text.toLowerCase()));
+  return !hasColon || (key.kind === "Atom" && (EXAMPLES.has(key.text.toLowerCase()) || isSlip(key.text)));
+}
+
+function isSlip(name: string): boolean {
+  const near = suggest(name, SCOPING);
+  return near !== undefined && Math.abs(near.length - name.length) <= 1;
 }
 
 export function readSettings(header: PolicyHeader, entries: PolicyEntry[], report: Report): Settings | undefined {
@@ -50,7 +58,9 @@ function wordsOf(entry: PolicyEntry, report: Report): PolicyWord[] | undefined {
   const example = EXAMPLES.get(name);
   if (!example) {
     const near = suggest(name, EXAMPLES.keys()) ?? [...EXAMPLES.keys()].find((known) => known.startsWith(`${name}_`));
-    const hint = near ? `Did you mean '${near}'?` : `For a rule or a value, write a colon: ${entry.key.text}: ...`;
+    const hint = near
+      ? `Did you mean '${near}'? A key of your own can go in quotes.`
+      : `For a rule or a value, write a colon: ${entry.key.text}: ...`;
     return report("bad-setting", entry.key, `'${entry.key.text}' is not a setting`, hint);
   }
   const items = entry.items.flatMap((item) => (item.kind === "List" ? item.items : item));

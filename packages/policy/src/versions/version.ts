@@ -60,7 +60,7 @@ export function titleOf({ name, version }: Pick<VersionStamp, "name" | "version"
   return `"${name}" version ${version}`;
 }
 
-/** Names of people and roles are the same when this is. */
-export function foldName(name: string): string {
-  return name.normalize("NFKC").trim().replace(/\s+/g, " ").toUpperCase().toLowerCase();
+/** How an entry names the version that called for it. */
+export function citationOf(stamp: VersionStamp): string {
+  return `${titleOf(stamp)} (sha256 ${stamp.sha256})`;
 }

@@ -1,0 +1,60 @@
+// What the rules of some date ask to be done to a record's items. Audit reports it; migration and retention do it.
+
+import type { Handling, VersionStamp } from "@shio/ledger";
+import { isStricter } from "../resolution/handling.ts";
+import type { InForce } from "../resolution/in-force.ts";
+import { addPeriod, dateIn, type Period } from "../versions/dates.ts";
+import { type Item, labelsOf } from "./items.ts";
+
+export interface Tightening {
+  item: Item;
+  to: Handling;
+  /** The class whose rule asks for it. */
+  dataClass: string;
+}
+
+export interface Expiry {
+  item: Item;
+  dataClass: string;
+  period: Period;
+  by: VersionStamp;
+  /** The last day on which it was to be kept. */
+  until: string;
+  isOver: boolean;
+}
+
+/** It never loosens. Text cannot be scrubbed once it is committed to, so where it may hold a hashed class, it goes. */
+export function tighteningsOf(items: readonly Item[], rules: InForce): Tightening[] {
+  const tightenings: Tightening[] = [];
+  for (const item of items) {
+    let [to, dataClass]: [Handling, string] = [item.kept, ""];
+    for (const name of labelsOf(item)) {
+      const handling = rules.handlingOf(name);
+      if (handling === "hashed" && !item.classes.includes(name)) continue;
+      const wanted = handling === "hashed" && !item.whole ? "drop" : handling;
+      if (isStricter(wanted, to)) [to, dataClass] = [wanted, name];
+    }
+    if (to !== item.kept) tightenings.push({ item, to, dataClass });
+  }
+  return tightenings;
+}
+
+/**
+ * The items whose period is over. Periods run from the day of the decision. Text expires with its earliest class, and a
+ * value with its last, since one class's period must not cut another's short.
+ */
+export function expiriesOf(items: readonly Item[], rules: InForce, decided: number, now: number): Expiry[] {
+  const terms = new Map<string, Omit<Expiry, "item">>();
+  for (const dataClass of new Set(items.flatMap(labelsOf))) {
+    const { retain } = rules.rulingOn(dataClass);
+    if (!retain) continue;
+    const until = addPeriod(dateIn(decided, retain.by.timezone), retain.period);
+    terms.set(dataClass, { dataClass, ...retain, until, isOver: until < dateIn(now, retain.by.timezone) });
+  }
+  if (![...terms.values()].some(({ isOver }) => isOver)) return [];
+  return items.flatMap((item) => {
+    const own = labelsOf(item).flatMap((name) => terms.get(name) ?? []);
+    const term = own.sort((a, b) => Date.parse(a.until) - Date.parse(b.until)).at(item.whole ? -1 : 0);
+    return term?.isOver ? { ...term, item } : [];
+  });
+}
