@@ -161,7 +161,9 @@ test.each(samples)("no value is found where its handling forbids it (%#)", async
   expect(outcome.signoff.because[0]).toContain(values.Phone);
   expect(await say("migrate", "records", "--dry-run")).toBe(0);
   await place.shio("signoff", `records/${file}`, "--as", "e-9", "--role", "controller", "--meaning", "approved");
-  expect(await say("settle", "records")).toBe(0);
+  const settled = place.spawn("settle", "records");
+  said.push(settled.stdout, settled.stderr);
+  expect(settled.status).toBe(0);
   await search(first);
   expect(await say("audit", "records")).toBe(0);
 

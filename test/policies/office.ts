@@ -30,6 +30,8 @@ export async function office(files) {
   return {
     ...folder,
     shio,
+    /** In a process of its own, on the real clock. */
+    spawn: folder.shio,
     json: async (...args) => JSON.parse((await shio(...args, "--json")).text),
     on: (time) => vi.setSystemTime(new Date(time)),
     /** Each file under `records`, as text by path. */

@@ -28,7 +28,6 @@ export class Ledger implements Recorder {
   readonly signed = true;
   readonly store: Store;
   readonly crypto: Cryptography;
-  readonly randomHex: RandomHex;
   readonly vaults: Vaults;
   readonly now: () => number;
   readonly randomHex: RandomHex;
@@ -41,7 +40,6 @@ export class Ledger implements Recorder {
   constructor(options: LedgerOptions) {
     this.store = options.store;
     this.crypto = options.crypto;
-    this.randomHex = options.randomHex;
     this.vaults = new Vaults(options.crypto, options.vaultKey);
     this.now = options.now;
     this.randomHex = options.randomHex;

@@ -57,11 +57,13 @@ const isVaultHash = orNull(isHash);
 const OVERSIGHT = { roles: orAbsent(listOf(isTyped)), settlements: orAbsent(isCount) };
 const STAFF = { by: isTyped, reason: isTyped };
 const RESEALING = { ...STAFF, policies: isTextList, record: isHash, vault: isVaultHash };
-const isMove = fitting({
-  pointer: isText,
-  from: matches(/^(clear|vault|hashed)$/),
-  to: matches(/^(vault|hashed|drop)$/),
-});
+const isMoveList = listOf(
+  fitting({
+    pointer: isText,
+    from: matches(/^(clear|vault|hashed)$/),
+    to: matches(/^(vault|hashed|drop)$/),
+  }),
+);
 
 /** The kinds of entry that are about one decision. To add one, add it here, to the entry schema and to the spec. */
 export const DECISION_KINDS = {
@@ -100,7 +102,7 @@ export const DECISION_KINDS = {
     },
   }),
 
-  migration: kind({ fields: { ...RESEALING, items: listOf(isMove) }, apply: reseal }),
+  migration: kind({ fields: { ...RESEALING, items: isMoveList }, apply: reseal }),
 
   retention: kind({ fields: { ...RESEALING, items: isTextList }, apply: reseal }),
 
