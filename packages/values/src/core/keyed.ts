@@ -36,7 +36,7 @@ export abstract class Keyed extends ShioObject {
   }
 
   override contains(key: Value): boolean {
-    return this.get(key) !== undefined;
+    return this.map.has(this.isDirect(key) ? key : this.storedKey(key, false));
   }
 
   delete(key: Value): boolean {

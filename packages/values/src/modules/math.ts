@@ -29,16 +29,18 @@ function refuseDomain(): never {
   fail("ValueError", "math domain error");
 }
 
-/** A function on floats. NaN from numbers is a domain error, and infinity from finite ones is `infinite`. */
+/** A function of one or two floats. NaN from numbers is a domain error, and infinity from finite ones is `infinite`. */
 function real(
   compute: (...inputs: number[]) => number,
   infinite: "overflow" | "pole" | "allowed" = "overflow",
 ): Definition {
-  return (...args) => {
-    const inputs = args.filter((given) => given !== undefined).map(toReal);
-    const result = compute(...inputs);
+  return (first, second) => {
+    const x = toReal(first);
+    const result = second === undefined ? compute(x) : compute(x, toReal(second));
+    if (Number.isFinite(result)) return new Float(result);
+    const inputs = [x, second === undefined ? x : toReal(second)];
     if (Number.isNaN(result) && !inputs.some(Number.isNaN)) refuseDomain();
-    if (!Number.isFinite(result) && inputs.every(Number.isFinite) && infinite !== "allowed") {
+    if (inputs.every(Number.isFinite) && infinite !== "allowed") {
       return infinite === "pole" ? refuseDomain() : fail("OverflowError", "math range error");
     }
     return new Float(result);
