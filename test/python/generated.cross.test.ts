@@ -13,7 +13,5 @@ test.each([
   const rolls = dice(seed);
   const cases = Array.from({ length: count }, () => make(rolls));
   const found = await differences(prelude, cases);
-  expect(found.toSorted((a, b) => a.source.length - b.source.length).slice(0, 5)).toEqual(
-    [],
-  );
+  expect(found.toSorted((a, b) => a.source.length - b.source.length).slice(0, 5)).toEqual([]);
 });
