@@ -165,7 +165,7 @@ test.each(samples)("no value is found where its handling forbids it (%#)", async
   said.push(settled.stdout, settled.stderr);
   expect(settled.status).toBe(0);
   await search(first);
-  expect(await say("audit", "records")).toBe(0);
+  expect(await say("audit", "records", "--every-vault")).toBe(0);
 
   place.on("2031-02-01");
   expect(await say("migrate", "records", "--reason", "circular")).toBe(0);

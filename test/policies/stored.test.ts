@@ -61,7 +61,7 @@ describe("audit", () => {
   test("does not vouch for an edited record, and says when it had no vault", async () => {
     const place = await decided(CLEAR);
     rmSync(place.path("records/vault"), { recursive: true });
-    expect((await place.json("audit", "records")).uninspected.locked).toBe(1);
+    expect((await place.json("audit", "records", "--every-vault")).uninspected.locked).toBe(1);
     place.write(place.record, place.read(place.record).replace("OPEN", "SHUT"));
     expect(await place.findings()).toEqual(["unreadable"]);
   });

@@ -15,7 +15,7 @@ export interface Scanned {
   record: RecordFile | "MISSING" | "TAMPERED";
 }
 
-const AT_ONCE = 128;
+const AT_ONCE = 64;
 
 /**
  * Streams every recorded decision with its record, oldest first and some at a time. It checks no signature.
@@ -49,11 +49,13 @@ async function survey(store: StoreReader): Promise<{ amended: DecisionTable; end
   const amended = new DecisionTable();
   let [index, end] = [0, 0];
   for await (const lines of store.entries()) {
-    for (const entry of lines.map(parseEntry)) {
-      const isLater = isDecisionEntry(entry) && entry.kind !== "decision" && entry.kind !== "intent";
+    for (const line of lines) {
+      // Most lines record a decision, and need not be parsed twice. A quote within a string is escaped.
+      const entry = line.includes('"kind":"decision"') ? undefined : parseEntry(line);
+      const isLater = entry && isDecisionEntry(entry) && entry.kind !== "decision" && entry.kind !== "intent";
       if (isLater) amended.addEntry(entry.decision, index);
       index++;
-      if (entry.signature !== undefined) end = index;
+      if (entry ? entry.signature !== undefined : line.includes('"signature"')) end = index;
     }
   }
   return { amended, end };

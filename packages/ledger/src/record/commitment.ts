@@ -49,7 +49,7 @@ export function sealedPointers(value: Json, pointer = ""): string[] {
 
 /** A key as one step of a JSON Pointer. */
 export function escapeStep(key: string): string {
-  return key.replaceAll("~", "~0").replaceAll("/", "~1");
+  return /[~/]/.test(key) ? key.replaceAll("~", "~0").replaceAll("/", "~1") : key;
 }
 
 export function isSealed(value: Json | undefined): value is Sealed {

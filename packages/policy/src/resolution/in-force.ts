@@ -42,6 +42,8 @@ export class InForce implements Rules {
   readonly tables: readonly TableVersion[];
   readonly approvers: readonly ApproversVersion[];
   readonly stamps: readonly VersionStamp[];
+  /** Of any class. */
+  readonly shortestPeriod: Period | undefined;
   private readonly rulings = new Map<string, Ruling>();
 
   constructor(
@@ -52,6 +54,8 @@ export class InForce implements Rules {
     this.tables = versions.filter((version) => version.kind === "table");
     this.approvers = versions.filter((version) => version.kind === "approvers");
     this.stamps = this.policies.map(({ stamp }) => stamp);
+    const periods = this.policies.flatMap(({ rules }) => [...rules.values()].flatMap(({ retain }) => retain ?? []));
+    this.shortestPeriod = periods.sort((a, b) => daysIn(a) - daysIn(b))[0];
   }
 
   handlingOf(dataClass: string): Handling {
@@ -60,8 +64,11 @@ export class InForce implements Rules {
 
   /** The most protective handling and the shortest period of all the versions that cover the class. */
   rulingOn(dataClass: string): Ruling {
-    const ruling = this.rulings.get(dataClass) ?? weigh(this.policies, dataClass.toLowerCase());
-    this.rulings.set(dataClass, ruling);
+    let ruling = this.rulings.get(dataClass);
+    if (!ruling) {
+      ruling = weigh(this.policies, dataClass.toLowerCase());
+      this.rulings.set(dataClass, ruling);
+    }
     return ruling;
   }
 

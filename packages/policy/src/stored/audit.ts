@@ -34,6 +34,8 @@ export interface AuditOptions {
   jurisdiction?: string | undefined;
   /** Audits only the records that this accepts, such as those of one quarter. */
   covers?: ((body: RecordFile["body"]) => boolean) | undefined;
+  /** Searches every body for its vault's values, and not only those of flagged records. */
+  everyVault?: boolean | undefined;
   /** Without it, encrypted vaults are not inspected. */
   vaultKey?: Uint8Array | undefined;
   /** Findings are handed over as they are made, and not kept. They hold no personal data. */
@@ -85,16 +87,14 @@ class Auditor {
   }
 
   async visit(some: Scanned[]): Promise<void> {
-    const covered = some.filter(({ record }) => typeof record === "string" || this.covers(record));
-    const names = covered.map(({ decision }) => vaultName(decision.stored.file));
-    // An auditor may have been given no vaults, or no right to read them.
-    const vaults = await this.options.store.read(names).catch(() => []);
-    for (const [index, scanned] of covered.entries()) {
+    for (const scanned of some) {
       const { decision, record } = scanned;
-      if (typeof record !== "string") {
-        this.count(decision, record.body.jurisdiction, this.faultsOf(scanned, record, vaults[index]));
-      } else {
+      if (typeof record === "string") {
         this.count(decision, null, [{ kind: "unreadable", message: `the record is ${record}; run shio verify` }]);
+      } else if (this.covers(record)) {
+        const { faults, search } = this.judge(scanned, record);
+        if (search) faults.push(...(await search()));
+        this.count(decision, record.body.jurisdiction, faults);
       }
     }
   }
@@ -104,33 +104,38 @@ class Auditor {
     return jurisdiction === body.jurisdiction && (covers?.(body) ?? true);
   }
 
-  private faultsOf(scanned: Scanned, record: RecordFile, vault: Uint8Array | null | undefined): Fault[] {
-    const { policies, now } = this.options;
+  /** Sealing has already searched a record for copies, so that is done again only if it went by other rules. */
+  private judge(scanned: Scanned, record: RecordFile): { faults: Fault[]; search?: () => Promise<Fault[]> } {
+    const { policies, now, everyVault } = this.options;
     const { decision } = scanned;
     const { body } = record;
     const time = Date.parse(body.time);
     const [then, today] = [policies.resolve(time, body.jurisdiction), policies.resolve(now, body.jurisdiction)];
     const items = itemsOf(scanned, record);
-    const overdue = expiriesOf(items, today, time, now);
+    const [overdue, lapses] = [expiriesOf(items, today, time, now), tighteningsOf(items, then)];
     const isHeld = overdue.length > 0 && decision.holds.length > 0;
     if (isHeld) this.report.held++;
-    if (tighteningsOf(items, today).length > 0) this.report.behind++;
-    const openings = { ...record.clear, ...this.open(decision, items, vault) };
-    return [
-      ...jurisdictionFaults(body, time, policies),
-      ...versionFaults(body, then, policies),
-      ...(decision.erased ? labelFaults(body, then) : protectionFaults(tighteningsOf(items, then), then)),
-      ...exposureFaults(exposedIn(body, copiesOf(items, openings, then))),
-      ...retentionFaults(isHeld ? [] : overdue),
-    ];
+    if ((today === then ? lapses : tighteningsOf(items, today)).length > 0) this.report.behind++;
+    if (decision.erased) this.report.uninspected.erased++;
+    const faults = jurisdictionFaults(body, time, policies).concat(versionFaults(body, then, policies));
+    if (decision.erased) faults.push(...labelFaults(body, then));
+    if (lapses.length > 0) faults.push(...protectionFaults(lapses, then));
+    if (overdue.length > 0 && !isHeld) faults.push(...retentionFaults(overdue));
+    if (faults.length === 0 && !everyVault) return { faults };
+    const search = async (): Promise<Fault[]> => {
+      const openings = { ...record.clear, ...(await this.open(decision, items)) };
+      return exposureFaults(exposedIn(body, copiesOf(items, openings, then)));
+    };
+    return { faults, search };
   }
 
-  private open({ id, erased }: RecordedDecision, items: Item[], vault: Uint8Array | null | undefined): Openings {
-    if (erased) this.report.uninspected.erased++;
+  private async open({ id, stored }: RecordedDecision, items: Item[]): Promise<Openings> {
     if (!items.some(({ whole, kept }) => whole && kept === "vault")) return {};
     try {
+      const [vault] = await this.options.store.read([vaultName(stored.file)]);
       return this.vaults.parse(id, vault ?? "");
     } catch {
+      // An auditor may have been given no vaults, no key to them or no right to read them.
       this.report.uninspected.locked++;
       return {};
     }
@@ -145,6 +150,7 @@ class Auditor {
       tally.records++;
       tally.flagged += flagged;
     }
+    if (!flagged) return;
     for (const kind of new Set(faults.map((fault) => fault.kind))) report.byKind[kind] = (report.byKind[kind] ?? 0) + 1;
     for (const fault of faults) this.options.onFinding?.({ file, jurisdiction, ...fault });
   }

@@ -4,6 +4,7 @@ import {
   escapeStep,
   type Handling,
   type Json,
+  type JsonObject,
   RECEIPTS,
   type RecordFile,
   type Scanned,
@@ -11,35 +12,38 @@ import {
 } from "@shio/ledger";
 
 /** One commitment that something still opens, or has an HMAC of. */
-export interface Item extends Sealed {
+export interface Item {
   pointer: string;
   kept: Exclude<Handling, "drop">;
+  whole: boolean;
+  /** The classes that it may hold. */
+  classes: string[];
+  /** Those, and the classes that were scrubbed from it. */
+  labels: string[];
 }
 
 export function itemsOf({ decision, later }: Scanned, { body, clear, hashed }: RecordFile): Item[] {
   if (decision.erased) return [];
-  const gone = new Set(later.flatMap(deletedBy));
+  const elsewhere = new Map<string, Item["kept"]>();
+  for (const pointer in clear) elsewhere.set(pointer, "clear");
+  for (const pointer in hashed) elsewhere.set(pointer, "hashed");
   const items: Item[] = [];
-  const note = (marker: Sealed, pointer: string): void => {
-    const kept = pointer in clear ? "clear" : pointer in hashed ? "hashed" : "vault";
-    if (kept !== "vault" || !gone.has(pointer)) items.push({ ...marker, pointer, kept });
-  };
-  const classes = new Set<string>();
-  forMarkers(body, "", (marker, pointer) => {
-    for (const name of marker.classes) classes.add(name);
-    note(marker, pointer);
+  forMarkers(body, "", ({ classes, scrubbed, whole = false }, pointer) => {
+    const labels = scrubbed ? classes.concat(scrubbed) : classes;
+    items.push({ pointer, kept: elsewhere.get(pointer) ?? "vault", whole, classes, labels });
   });
-  // A receipt is free text that came after the body, and may repeat any of its values.
-  for (const entry of later) {
-    if (entry.kind === "receipt" && entry.receipt)
-      note({ $sealed: entry.receipt, classes: [...classes] }, RECEIPTS + entry.claim);
-  }
-  return items;
+  if (later.length === 0) return items;
+  const gone = new Set(later.flatMap(deletedBy));
+  return [...items, ...receiptsOf(later, items)].filter(({ pointer }) => !gone.has(pointer));
 }
 
-/** The classes that an item holds, or did before it was scrubbed. */
-export function labelsOf({ classes, scrubbed }: Item): string[] {
-  return scrubbed ? [...classes, ...scrubbed] : classes;
+/** A receipt is free text that came after the body, and may repeat any of its values. */
+function receiptsOf(later: Scanned["later"], items: readonly Item[]): Item[] {
+  const classes = [...new Set(items.flatMap((item) => item.classes))];
+  const receipt = { kept: "vault", whole: false, classes, labels: classes } as const;
+  return later.flatMap((entry) =>
+    entry.kind === "receipt" && entry.receipt ? { ...receipt, pointer: RECEIPTS + entry.claim } : [],
+  );
 }
 
 function deletedBy(entry: Scanned["later"][number]): string[] {
@@ -47,14 +51,22 @@ function deletedBy(entry: Scanned["later"][number]): string[] {
   return entry.kind === "migration" ? entry.items.flatMap(({ pointer, to }) => (to === "drop" ? pointer : [])) : [];
 }
 
-function forMarkers(value: Json, pointer: string, visit: (marker: Sealed, pointer: string) => void): void {
-  if (typeof value !== "object" || value === null) return;
-  const members: Record<string, Json> = value as Record<string, Json>; // A list is indexed by the same strings.
-  // Only sealing can write this key.
-  if (typeof members.$sealed === "string") visit(value as Sealed, pointer);
-  else {
-    for (const key in members) {
-      const member = members[key];
+function forMarkers(
+  value: Json[] | JsonObject,
+  pointer: string,
+  visit: (marker: Sealed, pointer: string) => void,
+): void {
+  if (Array.isArray(value)) {
+    for (let index = 0; index < value.length; index++) {
+      const item = value[index];
+      if (typeof item === "object" && item !== null) forMarkers(item, `${pointer}/${index}`, visit);
+    }
+  } else if (typeof value.$sealed === "string") {
+    // Only sealing can write this key.
+    visit(value as Sealed, pointer);
+  } else {
+    for (const key in value) {
+      const member = value[key];
       if (typeof member === "object" && member !== null) forMarkers(member, `${pointer}/${escapeStep(key)}`, visit);
     }
   }

@@ -3,8 +3,8 @@
 import type { Handling, VersionStamp } from "@shio/ledger";
 import { isStricter } from "../resolution/handling.ts";
 import type { InForce } from "../resolution/in-force.ts";
-import { addPeriod, dateIn, type Period } from "../versions/dates.ts";
-import { type Item, labelsOf } from "./items.ts";
+import { addPeriod, dateIn, mayHavePassed, type Period } from "../versions/dates.ts";
+import type { Item } from "./items.ts";
 
 export interface Tightening {
   item: Item;
@@ -27,11 +27,12 @@ export interface Expiry {
 export function tighteningsOf(items: readonly Item[], rules: InForce): Tightening[] {
   const tightenings: Tightening[] = [];
   for (const item of items) {
-    let [to, dataClass]: [Handling, string] = [item.kept, ""];
-    for (const name of labelsOf(item)) {
+    let to: Handling = item.kept;
+    let dataClass = "";
+    for (const name of item.labels) {
       const handling = rules.handlingOf(name);
-      if (handling === "hashed" && !item.classes.includes(name)) continue;
-      const wanted = handling === "hashed" && !item.whole ? "drop" : handling;
+      if (handling === to || (handling === "hashed" && !item.classes.includes(name))) continue;
+      const wanted: Handling = handling === "hashed" && !item.whole ? "drop" : handling;
       if (isStricter(wanted, to)) [to, dataClass] = [wanted, name];
     }
     if (to !== item.kept) tightenings.push({ item, to, dataClass });
@@ -44,8 +45,9 @@ export function tighteningsOf(items: readonly Item[], rules: InForce): Tightenin
  * value with its last, since one class's period must not cut another's short.
  */
 export function expiriesOf(items: readonly Item[], rules: InForce, decided: number, now: number): Expiry[] {
+  if (!rules.shortestPeriod || !mayHavePassed(rules.shortestPeriod, now - decided)) return [];
   const terms = new Map<string, Omit<Expiry, "item">>();
-  for (const dataClass of new Set(items.flatMap(labelsOf))) {
+  for (const dataClass of new Set(items.flatMap(({ labels }) => labels))) {
     const { retain } = rules.rulingOn(dataClass);
     if (!retain) continue;
     const until = addPeriod(dateIn(decided, retain.by.timezone), retain.period);
@@ -53,7 +55,7 @@ export function expiriesOf(items: readonly Item[], rules: InForce, decided: numb
   }
   if (![...terms.values()].some(({ isOver }) => isOver)) return [];
   return items.flatMap((item) => {
-    const own = labelsOf(item).flatMap((name) => terms.get(name) ?? []);
+    const own = item.labels.flatMap((name) => terms.get(name) ?? []);
     const term = own.sort((a, b) => Date.parse(a.until) - Date.parse(b.until)).at(item.whole ? -1 : 0);
     return term?.isOver ? { ...term, item } : [];
   });

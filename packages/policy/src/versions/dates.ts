@@ -60,6 +60,11 @@ export function daysIn({ count, unit }: Period): number {
   return count * { day: 1, month: 365.25 / 12, year: 365.25 }[unit];
 }
 
+/** A quick test that errs towards yes: no run of months is four days shorter than the average. */
+export function mayHavePassed(period: Period, milliseconds: number): boolean {
+  return milliseconds / DAY > 0.99 * daysIn(period) - 4;
+}
+
 export function spellPeriod({ count, unit }: Period): string {
   return `${count} ${unit}${count === 1 ? "" : "s"}`;
 }

@@ -10,9 +10,11 @@ export const command = defineCommand({
   usage: "audit [folder]",
   summary: "Check every record against the policies of its date",
   options: (parser) =>
-    parser
-      .positional("folder", FOLDER)
-      .options({ ...POLICY_OPTIONS, at: text("Judge retention as of this date, as YYYY-MM-DD (default: today)") }),
+    parser.positional("folder", FOLDER).options({
+      ...POLICY_OPTIONS,
+      "every-vault": { type: "boolean", describe: "Search every record for its vault's values, not only flagged ones" },
+      at: text("Judge retention as of this date, as YYYY-MM-DD (default: today)"),
+    }),
   async run(args) {
     const findings: AuditFinding[] = [];
     const { show, clear } = progress();
@@ -26,6 +28,7 @@ export const command = defineCommand({
       crypto: nodeCryptography,
       now: momentOf(args.at),
       jurisdiction: args.jurisdiction,
+      everyVault: args.everyVault,
       vaultKey: loadVaultKey(keySettings().vaultKey),
       onFinding: args.json ? (finding) => void findings.push(finding) : sayFinding,
       onProgress: show,
