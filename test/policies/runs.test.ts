@@ -172,3 +172,13 @@ test("a dropped value goes at any length, as a whole word", async () => {
   expect(outcome).toEqual(["CVV 737", 737, "17375", 17375, "PAY"]);
   expect([record.inputs.cvv, record.outcome]).toEqual([dropped, [dropped, dropped, "17375", 17375, "PAY"]]);
 });
+
+test("scrubbing takes a value out in any spelling, and leaves the text around it", async () => {
+  const place = await office({
+    "main.shio": "agent a(name: str as Name, born: date as Name, text: str):\n    pass",
+    "policies/a.policy": policy(1, "2020-01-01", { Name: "hashed" }),
+  });
+  const text = "ﬁ😀 <ZOË STRAUSS> ½ <zoe\u0308-strauß> <Zo\\u00eb\\nStrauß> <1 April 1990> or <04/01/1990> end";
+  await (await place.load()).a({ name: "Zoë Strauß", born: "1990-04-01", text });
+  expect(place.records()[0].inputs.text.replace(/\[Name \w{8}\]/g, "#")).toBe("ﬁ😀 <#> ½ <#> <#> <#> or <#> end");
+});

@@ -23,7 +23,10 @@ describe("a file", () => {
 
   test.each([
     ["a BOM and CRLF", (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`],
-    ["tabs and no-break spaces", (text) => text.replaceAll("    ", "\t").replaceAll(": ", ":\u00a0")],
+    [
+      "tabs and no-break spaces",
+      (text) => text.replaceAll("    ", "\t").replaceAll(" ", "\u00a0").replace("b\u00a0c", "b c"),
+    ],
     ["curly quotes", (text) => text.replace(/"(.*?)"/g, "“$1”")],
     ["comments and blank lines", (text) => `# top\n${text.replaceAll("\n", '  # it\'s "x"\n\n')}`],
     [

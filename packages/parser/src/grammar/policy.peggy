@@ -34,7 +34,7 @@ Comma = Gap "," Gap
 Atom = AtomPart+ ([\p{Zs}\t]+ AtomPart+)* { return spanned(range(), { kind: "Atom", text: text() }); }
 
 // A comma that groups digits stays in its number, so that [2,500] is never taken for two.
-AtomPart = [0-9] ("," [0-9]|2| &",")* "," [0-9]|3| ![0-9] / [^\p{Zs}\t\n,:#\[\]{}"“”„'‘’]
+AtomPart = [0-9] ("," [0-9]|2| &",")|..8| "," [0-9]|3| ![0-9] / [^\p{Zs}\t\n,:#\[\]{}"“”„'‘’]
 
 Text = text:Quoted { return spanned(range(), { kind: "Text", text: text.replace(/\\(["'\\])/g, "$1") }); }
 

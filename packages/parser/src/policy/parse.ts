@@ -3,7 +3,7 @@ import { parse } from "../generated/policy.js";
 import { LIMITS } from "../limits.ts";
 import type { PolicyLine } from "./syntax.ts";
 
-const BRACKET_OR_TEXT = /[[\]{}]|"(?:\\.|[^"\\\n])*"|#.*/g;
+const BRACKET_OR_TEXT = /[[\]{}]|"(?:\\.|[^"\\\n])*"|[“„'‘][^"“”'‘’\n]*["“”'‘’]|#.*/g;
 
 /** The statements of a `.policy` file; undefined for one that is past the limits of size or nesting. */
 export function parsePolicyLines(file: SourceFile): PolicyLine[] | undefined {

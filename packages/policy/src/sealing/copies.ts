@@ -31,6 +31,8 @@ export class Copies {
   private readonly known = new Map<string, Known>();
   /** The lengths of the long values, by how they begin, so that a search costs the same however many there are. */
   private readonly lengths = new Map<string, Set<number>>();
+  /** A bit for the first two units of each, which spares most places in a text the look-up. */
+  private beginnings = 0;
   private hasShort = false;
 
   get isEmpty(): boolean {
@@ -72,10 +74,10 @@ export class Copies {
     const words = toWords(text);
     const hits = this.hitsIn(words, words.join("")).sort((a, b) => a.from - b.from || b.to - a.to);
     if (hits.length === 0) return text;
-    const { starts, ends } = originsOf(text);
+    const origin = originsOf(text);
     let [result, done] = ["", 0];
     for (const { from, to, known } of hits) {
-      const [start = 0, end = text.length] = [starts[from], ends[to - 1]];
+      const [start, end] = [origin(from).start, origin(to - 1).end];
       if (end <= done) continue;
       const sign = String(known.value)[0] === "+" && text[start - 1] === "+" ? 1 : 0;
       result += text.slice(done, Math.max(done, start - sign)) + replacement(known);
@@ -92,6 +94,7 @@ export class Copies {
     this.known.set(key, known);
     this.hasShort ||= key.length < SHORTEST_FRAGMENT;
     if (key.length < SHORTEST_FRAGMENT) return;
+    this.beginnings |= bitAt(key, 0);
     const start = key.slice(0, SHORTEST_FRAGMENT);
     this.lengths.set(start, (this.lengths.get(start) ?? new Set<number>()).add(key.length));
   }
@@ -103,6 +106,7 @@ export class Copies {
       if (known) hits.push({ from, to, known });
     };
     for (let from = 0; from + SHORTEST_FRAGMENT <= whole.length; from++) {
+      if (!(this.beginnings & bitAt(whole, from))) continue;
       const lengths = this.lengths.get(whole.slice(from, from + SHORTEST_FRAGMENT));
       if (lengths) for (const length of lengths) test(from, from + length);
     }
@@ -116,6 +120,10 @@ function partsOf(value: Json[] | JsonObject): Json[] {
   if (Array.isArray(value)) return value;
   const { $order: _, $source: source, ...members } = value;
   return source && typeof source === "object" && "text" in source ? [source.text ?? null] : Object.values(members);
+}
+
+function bitAt(text: string, index: number): number {
+  return 1 << (7 * text.charCodeAt(index) + text.charCodeAt(index + 1));
 }
 
 function forShortRuns(words: readonly string[], visit: (from: number, to: number) => void): void {

@@ -113,7 +113,10 @@ export class Keeper {
   /** A document's plain hash would let anyone test guesses at what was scrubbed from it, so that goes too. */
   private scrub(value: Json): Json {
     const text = scalarText(value);
-    if (text !== undefined) return this.hashedValues.find(text) ? this.scrubText(text) : value;
+    if (text !== undefined) {
+      const scrubbed = this.scrubText(text);
+      return scrubbed === text ? value : scrubbed;
+    }
     if (typeof value !== "object" || value === null) return value;
     if (Array.isArray(value)) return value.map((item) => this.scrub(item));
     return Object.fromEntries(

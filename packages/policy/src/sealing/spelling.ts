@@ -7,7 +7,8 @@ const ASCII_WORDS = /[A-Z]+|\d+/g;
 const NEEDS_FOLDING = /[^\t\n -[\]-~]/;
 const ESCAPE = String.raw`\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|\\u[0-9a-f]{4}|\\x[0-9a-f]{2}|\\[nrt]`;
 const ESCAPES = new RegExp(ESCAPE, "gi");
-const PIECES = new RegExp(`${ESCAPE}|[^]`, "giu");
+const PIECE = new RegExp(`${ESCAPE}|[^]`, "iuy");
+const IS_ASCII_UNIT = Array.from({ length: 128 }, (_, code) => /[a-z\d]/i.test(String.fromCharCode(code)));
 const SCALAR_MARKERS = ["$int", "$float", "$decimal", "$date", "$datetime"];
 const MONTHS = "January February March April May June July August September October November December".split(" ");
 
@@ -17,19 +18,27 @@ export function toWords(text: string): string[] {
   return text.replace(ESCAPES, fromEscape).normalize("NFKD").toUpperCase().match(WORDS) ?? [];
 }
 
-/** For each unit of a text's joined words, where in the text its source starts and ends. */
-export function originsOf(text: string): { starts: number[]; ends: number[] } {
-  const [starts, ends]: [number[], number[]] = [[], []];
-  const lengths = new Map<string, number>();
-  for (const { 0: piece, index } of text.matchAll(PIECES)) {
-    const length = lengths.get(piece) ?? toWords(piece).join("").length;
-    lengths.set(piece, length);
-    for (let unit = 0; unit < length; unit++) {
-      starts.push(index);
-      ends.push(index + piece.length);
+/** Finds where in a text each unit of its joined words came from. */
+export function originsOf(text: string): (unit: number) => { start: number; end: number } {
+  const origins: number[] = [];
+  const ends = new Map<number, number>();
+  for (let index = 0; index < text.length; ) {
+    const code = text.charCodeAt(index);
+    if (code < 128 && text[index] !== "\\") {
+      if (IS_ASCII_UNIT[code]) origins.push(index);
+      index++;
+      continue;
     }
+    PIECE.lastIndex = index;
+    const piece = PIECE.exec(text)?.[0] ?? " ";
+    for (let units = toWords(piece).join("").length; units > 0; units--) origins.push(index);
+    ends.set(index, index + piece.length);
+    index += piece.length;
   }
-  return { starts, ends };
+  return (unit) => {
+    const start = origins[unit] ?? 0;
+    return { start, end: ends.get(start) ?? start + 1 };
+  };
 }
 
 /** The text of a string, a number or a date; undefined for anything else. `48`, `48.0` and `48.00` all give "48". */

@@ -43,14 +43,19 @@ export function readSettings(header: PolicyHeader, entries: PolicyEntry[], repor
   const version = readNumber(header, report);
   if (!effective || version === undefined) return undefined;
   return {
-    name: header.name.text,
+    name: asTyped(header.name),
     version,
     effective,
     timezone,
     applies_to: applies_to.sort(),
-    source: source?.text ?? null,
-    approved_by: approver?.text ?? null,
+    source: source ? asTyped(source) : null,
+    approved_by: approver ? asTyped(approver) : null,
   };
+}
+
+/** A word processor puts in no-break spaces, which nobody can see and no program would type. */
+function asTyped({ text }: PolicyWord): string {
+  return text.replace(/\p{Zs}/gu, " ");
 }
 
 function wordsOf(entry: PolicyEntry, report: Report): PolicyWord[] | undefined {
