@@ -16,6 +16,7 @@ export { findWaiting, type Waiting } from "./program/waiting.ts";
 export type { BoundaryCode } from "./report.ts";
 export { type ClassifiedField, classesOf, classifiedFields } from "./rules/classes.ts";
 export { codeTexts } from "./rules/codes.ts";
+export { isSameOutcome, outcomesOf } from "./rules/outcomes.ts";
 export { checkNamedBy } from "./rules/results.ts";
 export { type TableUse, tableUses } from "./rules/tables.ts";
 export { answerTypeOf, type BasicType, meaningOf } from "./rules/types.ts";

@@ -5,9 +5,16 @@ import { oversightCommands } from "./commands/oversight/index.ts";
 import { policyCommands } from "./commands/policies/index.ts";
 import { programCommands } from "./commands/programs/index.ts";
 import { recordCommands } from "./commands/records/index.ts";
+import { replayCommands } from "./commands/replays/index.ts";
 import { paint, printableLines, warn } from "./terminal.ts";
 
-const COMMANDS: Commands = { ...programCommands, ...recordCommands, ...oversightCommands, ...policyCommands };
+const COMMANDS: Commands = {
+  ...programCommands,
+  ...recordCommands,
+  ...oversightCommands,
+  ...replayCommands,
+  ...policyCommands,
+};
 
 /** Runs the `shio` command on its arguments, and gives the exit code. */
 export async function main(args: string[]): Promise<number> {

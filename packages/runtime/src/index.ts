@@ -1,9 +1,16 @@
+export { Agent } from "./agents/agent.ts";
 export type { Decision, HostAgent } from "./host/agent-function.ts";
 export { ShioError } from "./host/error.ts";
+export { adopt, HostFunction } from "./host/handle.ts";
 export { lookup, type ReplayRequest, replay } from "./host/marks.ts";
 export type { ModuleBody, ProgramImage } from "./image.ts";
 export { sourceFromFile } from "./library/files.ts";
 export { GLOBAL_NAMES, MODULE_NAMES } from "./library/globals.ts";
+export { isMatch, itemsOf, OUTCOME_KEYS } from "./oversight/matching.ts";
 export type { Files, Platform, Settings } from "./platform.ts";
 export { type Ending, runProgram, startProgram, startSettler } from "./program.ts";
+export { ModelValue, noReply, type Question, toReplyText } from "./reads/models.ts";
 export { Source } from "./reads/source.ts";
+export { Ghost, revive, stopRehearsal } from "./rehearsal/ghost.ts";
+export { type Direction, type Rehearsal, Stage } from "./rehearsal/stage.ts";
+export type { Understudy } from "./rehearsal/understudy.ts";

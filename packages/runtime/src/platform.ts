@@ -1,6 +1,7 @@
 import type { Cryptography, RandomHex, Recorder } from "@shio/ledger";
 import type { Network } from "@shio/models";
 import type { Policies } from "@shio/policy";
+import type { Understudy } from "./rehearsal/understudy.ts";
 
 /** All that a program takes from the machine that it runs on. */
 export interface Platform {
@@ -40,4 +41,6 @@ export interface Settings {
   /** Keeps free text in a vault even for a plain trace. */
   vault: boolean;
   signal: AbortSignal | undefined;
+  /** Present in a rehearsal. */
+  understudy?: Understudy | undefined;
 }

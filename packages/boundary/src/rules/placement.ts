@@ -14,10 +14,9 @@ interface Place {
   inLoop: boolean;
 }
 
-const TOP_LEVEL = new Set(["Regulated", "Type", "Codes", "Settle", "Main"]);
+const TOP_LEVEL = new Set(["Regulated", "Type", "Codes", "Settle", "Train", "Main"]);
 const IN_AGENT = new Set(["Read", "Check", "When", "Rule", "Signoff"]);
 const UNSUPPORTED = new Map([
-  ["Train", "train"],
   ["Tool", "tool"],
   ["Guard", "guard"],
   ["ToolCall", "call"],

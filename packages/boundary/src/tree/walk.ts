@@ -129,6 +129,8 @@ function partsOf(node: Node): (Node | null)[] {
       return [node.key, ...node.body];
     case "Signoff":
       return [node.condition];
+    case "Train":
+      return [node.agent];
     case "Settle":
       return [node.agent, ...node.body];
     case "Main":

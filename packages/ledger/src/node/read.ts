@@ -25,6 +25,9 @@ export interface ReadRecord {
   /** What its settlements gave, or the errors that they raised. */
   receipts: Json[];
   erased: boolean;
+  /** The ledger beside it has its entry. */
+  entered: boolean;
+  inLedgerFolder: boolean;
   /** Its vault is there, but needs a key or a permission that the reader lacks. */
   locked: boolean;
 }
@@ -89,7 +92,16 @@ async function readRecord(file: string, reader: FolderReader, vaults: Vaults): P
   const receipts = Object.entries(items ?? {}).flatMap(([pointer, { value }]) =>
     pointer.startsWith(RECEIPTS) ? [value] : [],
   );
-  return { file, record, body, receipts, erased, locked: items === undefined };
+  return {
+    file,
+    record,
+    body,
+    receipts,
+    erased,
+    entered: stored !== null,
+    inLedgerFolder: stored !== null || holdsLedger(dirname(file)),
+    locked: items === undefined,
+  };
 }
 
 async function readVault(

@@ -9,7 +9,11 @@ export {
   type SignoffOptions,
   type Standing,
 } from "./decisions.ts";
+export { isFile } from "./files.ts";
+export { hostsOf } from "./hosts.ts";
+export { findProgram, keptTexts } from "./kept.ts";
 export { type AgentFunction, link, load, readSource, run, type SourceInput } from "./load.ts";
 export { anthropic, fromAiSdk, ollama, openaiCompat } from "./models.ts";
 export type { CallOptions, LoadOptions } from "./options.ts";
-export { sourcesAt } from "./program-files.ts";
+export { toPlatform } from "./options.ts";
+export { folderOf, sourcesAt } from "./program-files.ts";

@@ -32,6 +32,8 @@ export class Agent extends ShioObject {
   constructor(readonly definition: AgentDefinition) {
     super();
     this.places = new Map(definition.checks.map((name, place) => [name, place]));
+    const { session, run } = currentStrand();
+    if (!run) session.agents?.set(definition.name, this);
     this.binder = new Fn(
       definition.name,
       definition.signature,
@@ -58,8 +60,13 @@ export class Agent extends ShioObject {
 
   /** A top-level call. Inputs that do not fit are refused before any run begins. */
   decide(strand: Strand, given: Given): Steps<{ outcome: Value; run: Run }> {
+    return decide(strand, this, this.topLevel(strand, given));
+  }
+
+  /** The steps of a top-level call, to be started once its run exists. */
+  topLevel(strand: Strand, given: Given): () => Steps {
     const inputs = this.toInputs(given);
-    return decide(strand, this, () => this.perform(strand, this.definition.name, inputs));
+    return () => this.perform(strand, this.definition.name, inputs);
   }
 
   private *call(given: Given): Steps {

@@ -1,5 +1,6 @@
 import type { JournalItem, ProgramStamp } from "@shio/ledger";
 import { ambient, encode, fail, type Steps, typeName, type Value, type World } from "@shio/values";
+import type { Agent } from "../agents/agent.ts";
 import type { Claim } from "../agents/claim.ts";
 import type { SettleBlock } from "../oversight/settlement.ts";
 import type { Platform, Settings } from "../platform.ts";
@@ -16,6 +17,8 @@ export interface Session {
   readonly journal: JournalItem[];
   readonly classified: Classified[];
   readonly settleBlocks: SettleBlock[];
+  /** For a stage, which rehearses and never decides: every agent that has been defined, by name. */
+  agents?: Map<string, Agent>;
   readonly warned: Set<string>;
   /** The epoch in which loading ended, below which everything is frozen; null until then. */
   frozenBelow: number | null;
@@ -70,8 +73,10 @@ export class Strand implements World {
     return item;
   }
 
-  /** Journals a value that came from outside, and hands it on. */
-  learn<Learnt extends Value>(kind: JournalItem["kind"], name: string, value: Learnt, args: Value = null): Learnt {
+  /** Asks the outside, or in a rehearsal the understudy, and journals the answer. */
+  learn(kind: JournalItem["kind"], name: string, ask: () => Value, args: Value = null): Value {
+    const recalled = this.settings.understudy?.recall(this.agent, kind, name, args, true);
+    const value = recalled === undefined ? ask() : recalled;
     const item = this.journal(kind, name, args);
     if (item) item.result = encode(value, true);
     return value;
@@ -82,7 +87,7 @@ export class Strand implements World {
   }
 
   now(): number {
-    return this.learn("clock", "now", this.session.platform.network.now());
+    return Number(this.learn("clock", "now", () => this.session.platform.network.now()));
   }
 
   refuseChange(target: Value): never {

@@ -88,5 +88,5 @@ export function imported(module: Value, name: string): Value {
 
 export function argv(): Value {
   const strand = currentStrand();
-  return strand.learn("argv", "argv", new List([...strand.session.platform.argv]));
+  return strand.learn("argv", "argv", () => new List([...strand.session.platform.argv]));
 }

@@ -19,6 +19,11 @@ import type { HostFunction } from "./handle.ts";
 /** What the host threw, for each HostError. */
 export const hostCauses = new WeakMap<Exception, unknown>();
 
+/** The target of a host function that is not there. */
+export function NOBODY(): never {
+  throw new Error("this host function is not there in a rehearsal");
+}
+
 /** Calls the host, waits for it if it gives a promise, and journals what came of it. */
 export function* callHost(
   callee: HostFunction,
@@ -31,9 +36,18 @@ export function* callHost(
   const hostArguments = given.map(toHost);
   strand.checkAlive();
   if (!callee.onlyLooks) yield* permitAction(strand, callee.name);
-  const item = strand.journal(callee.onlyLooks ? "lookup" : "action", callee.name, new List(given));
+  const kind = callee.onlyLooks ? "lookup" : "action";
+  const item = strand.journal(kind, callee.name, new List(given));
   try {
-    const result = toAnswer(strand, callee, adopt(yield* perform(strand, callee, hostArguments)), item);
+    const recalled = strand.settings.understudy?.recall(
+      strand.agent,
+      kind,
+      callee.name,
+      new List(given),
+      callee.target !== NOBODY,
+    );
+    const answer = recalled === undefined ? adopt(yield* perform(strand, callee, hostArguments)) : recalled;
+    const result = toAnswer(strand, callee, answer, item);
     if (item) item.result = encode(result, true);
     return result;
   } catch (thrown) {
@@ -50,7 +64,10 @@ export function hostError(thrown: unknown): Exception {
   return exception;
 }
 
-/** Sign-off comes before any action, and a check never acts. A regulated run first makes its intent durable, so that a crash leaves evidence. */
+/**
+ * Sign-off comes before any action, and a check never acts. A regulated run first makes its intent durable, so that a
+ * crash leaves evidence.
+ */
 function* permitAction(strand: Strand, action: string): Steps<void> {
   const { claim, run, session, settings } = strand;
   if (claim) {

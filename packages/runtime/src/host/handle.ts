@@ -42,12 +42,16 @@ export class Handle extends ShioObject {
 
   override attribute(name: string): Value | undefined {
     const found = name.startsWith("_") || PLUMBING.has(name) ? undefined : this.property(name);
-    if (found === undefined || INHERITED.has(found)) return undefined;
     const path = `${this.name}.${name}`;
+    if (found === undefined || INHERITED.has(found)) {
+      const item = currentStrand().journal("attribute", path);
+      if (item) item.error = { type: "AttributeError", message: "" };
+      return undefined;
+    }
     if (typeof found === "function") return new HostFunction(found, path, this.target);
     if (found instanceof Promise) fail("TypeError", `${path} is a promise; have a function return it, and call that`);
     const value = adopt(found, path);
-    return value instanceof Handle ? value : currentStrand().learn("attribute", path, value);
+    return value instanceof Handle ? value : currentStrand().learn("attribute", path, () => value);
   }
 
   override toHost(): unknown {
@@ -78,6 +82,11 @@ export class HostFunction extends Handle {
     readonly answer: Type | null = null,
   ) {
     super(target, name);
+  }
+
+  /** Whether a rule may return it. */
+  get isData(): boolean {
+    return false;
   }
 
   override get suspends(): boolean {

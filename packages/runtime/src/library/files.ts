@@ -83,6 +83,9 @@ export const fileNames: Record<string, Value> = {
 
 function* readPdf(path: Value, name: Value): Steps {
   const file = toText(path, "a path");
+  const strand = currentStrand();
+  const recalled = strand.run ? undefined : strand.settings.understudy?.recall("", "file", "file", file, true);
+  if (recalled !== undefined) return recalled;
   const pending = sourceFromPdf(
     filesOutsideAgents(),
     file,
@@ -112,7 +115,7 @@ function sourceFromPlainFile(files: Files, path: string, name: string): Source {
 function learn(path: string, read: (files: Files) => Value): Value {
   const files = filesOutsideAgents();
   try {
-    return currentStrand().learn("file", "file", read(files), path);
+    return currentStrand().learn("file", "file", () => read(files), path);
   } catch (thrown) {
     return refuse(thrown);
   }

@@ -1,4 +1,4 @@
-import type { Model, ModelIdentity, ModelReply, ModelRequest } from "@shio/models";
+import type { Cause, Model, ModelIdentity, ModelReply, ModelRequest } from "@shio/models";
 import {
   ambient,
   callOrSuspend,
@@ -74,15 +74,22 @@ export class Replay extends ModelValue {
       const outside = strand.fork(strand.session.frozenBelow ?? ambient.floor, false);
       return { ok: true, raw: await outside.drive(this.reply(question)), served: null, usage: null };
     } catch (thrown) {
-      const message = `replay(fn) raised ${describe(toException(thrown))}`;
-      return { ok: false, cause: "transport", message, raw: null, served: null, usage: null };
+      return noReply("transport", `replay(fn) raised ${describe(toException(thrown))}`);
     }
   }
 
   private *reply(question: Question): Steps<string> {
-    const result = yield* settle(callOrSuspend(this.respond, [new ReplayRequest(question)]));
-    return typeof result === "string" ? result : toPlainJson(result);
+    return toReplyText(yield* settle(callOrSuspend(this.respond, [new ReplayRequest(question)])));
   }
+}
+
+/** A string is the raw reply; anything else is its JSON. */
+export function toReplyText(saved: Value): string {
+  return typeof saved === "string" ? saved : toPlainJson(saved);
+}
+
+export function noReply(cause: Cause, message: string): ModelReply {
+  return { ok: false, cause, message, raw: null, served: null, usage: null };
 }
 
 export function toModel(value: Value): ModelValue {

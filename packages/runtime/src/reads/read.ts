@@ -3,9 +3,10 @@ import { buildPrompt, type JsonSchema, type ModelReply, withoutQuote } from "@sh
 import { copy, encode, fail, List, Tuple, toPlainJson, typeName, type Value } from "@shio/values";
 import type { Strand } from "../execution/strand.ts";
 import { noteClassesOf, noteClassified } from "../records/classes.ts";
+import { absentModel, Ghost } from "../rehearsal/ghost.ts";
 import { toSchema } from "../types/schema.ts";
 import { spell, type Type } from "../types/type.ts";
-import { type ModelValue, type Question, Replay, toModel } from "./models.ts";
+import { type ModelValue, noReply, type Question, Replay, toModel } from "./models.ts";
 import { follow, Reading } from "./reading.ts";
 import { parseReply } from "./reply.ts";
 import { Source } from "./source.ts";
@@ -36,11 +37,12 @@ export function startRead(
   given: ReadArguments,
 ): { reading: Reading; answered: Promise<void> } {
   strand.checkAlive();
-  const model = toModel(given.model);
+  const model = given.model instanceof Ghost ? absentModel() : toModel(given.model);
   const question = toQuestion(site, given, strand.settings.signal);
   const reading = new Reading(site.name, site.type.kind === "declared");
   const item = logRead(strand, site, model, question);
-  const refusal = refusalOf(strand, model, given.seen);
+  const refusal =
+    withoutAnswer(given.seen) ?? strand.settings.understudy?.reply(strand.agent, question) ?? unpinned(strand, model);
   return {
     reading,
     answered: complete(strand, site.type, reading, item, refusal ?? model.answer(question, strand), model),
@@ -81,20 +83,18 @@ function seenValue(root: Value | undefined, path: readonly string[]): Value {
   return value === undefined ? fail("AttributeError", `there is no ${path.join(".")} to be seen`) : copy(value);
 }
 
-/** No text leaves the machine for an unpinned model, and no model is asked to build on an answer that never came. */
-function refusalOf({ session }: Strand, { identity }: ModelValue, seen: readonly Value[]): ModelReply | undefined {
-  const nothing = { ok: false, raw: null, served: null, usage: null } as const;
-  if (session.stamp.regulated && identity.pin === null) {
-    const how = identity.provider === "ollama" ? 'digest="..." (see "ollama list")' : 'pinned="<dated model id>"';
-    return {
-      ...nothing,
-      cause: "pin",
-      message: `a regulated program needs a pinned model: give ${identity.name} ${how}`,
-    };
-  }
+/** No text leaves the machine for an unpinned model. */
+function unpinned({ session }: Strand, { identity }: ModelValue): ModelReply | undefined {
+  if (!session.stamp.regulated || identity.pin !== null) return undefined;
+  const how = identity.provider === "ollama" ? 'digest="..." (see "ollama list")' : 'pinned="<dated model id>"';
+  return noReply("pin", `a regulated program needs a pinned model: give ${identity.name} ${how}`);
+}
+
+/** No model is asked to build on an answer that never came. */
+function withoutAnswer(seen: readonly Value[]): ModelReply | undefined {
   for (const earlier of seen) {
-    if (!(earlier instanceof Reading) || earlier.cause === null) continue;
-    return { ...nothing, cause: earlier.cause, message: `it sees '${earlier.name}', which is null` };
+    if (earlier instanceof Reading && earlier.cause !== null)
+      return noReply(earlier.cause, `it sees '${earlier.name}', which is null`);
   }
   return undefined;
 }
@@ -140,7 +140,8 @@ async function complete(
   const parsed = reply.ok ? await parseReply(reply.raw, reply.wrappedIn, type) : reply;
   reading.value = parsed.ok ? parsed.value : null;
   reading.cause = parsed.ok ? null : reply.ok ? "schema" : reply.cause;
-  if (!reply.ok && !(model instanceof Replay)) warnOnce(strand, warningOf(strand, reply.message));
+  if (!reply.ok && !(model instanceof Replay) && !strand.session.agents)
+    warnOnce(strand, warningOf(strand, reply.message));
   if (!item) return;
   item.model.served = reply.served === null ? null : reply.served.slice(0, 200).replace(/[^ -~]/g, "?");
   item.raw = encode(reply.raw, false);

@@ -1,4 +1,5 @@
 import type { Body, Json, SettlementItem, SignoffRequest } from "@shio/ledger";
+import type { Draft } from "@shio/policy";
 import { type Exception, encode, exceptions, type Value } from "@shio/values";
 import type { Strand } from "../execution/strand.ts";
 import type { Request } from "../oversight/request.ts";
@@ -12,12 +13,12 @@ export interface Ending {
 }
 
 /** A run's record with all its values in place, before it is sealed. */
-export function toBody(
-  { session, settings }: Strand,
-  run: Run,
-  log: Log,
-  { outcome, error, settlements }: Ending,
-): Body {
+export function toDraft(strand: Strand, run: Run, log: Log, ending: Ending, wantsVault: boolean): Draft {
+  const classified = [...strand.session.classified, ...log.classified];
+  return { body: toBody(strand, run, log, ending), classified, classes: log.classes, wantsVault };
+}
+
+function toBody({ session, settings }: Strand, run: Run, log: Log, { outcome, error, settlements }: Ending): Body {
   const request = error ? null : run.request;
   return {
     format: 1,

@@ -7,11 +7,11 @@ import { ambient, type Exception, exceptions, fail, type Steps, type Value, wait
 import type { Agent } from "../agents/agent.ts";
 import { toData } from "../agents/data.ts";
 import { unveiled } from "../agents/veil.ts";
-import { toException } from "../execution/signals.ts";
+import { Signal, toException } from "../execution/signals.ts";
 import { nextEpoch, type Session, type Strand } from "../execution/strand.ts";
 import { asDecided } from "../oversight/request.ts";
 import { blocksOf, planSettlements, settleAtOnce } from "../oversight/settlement.ts";
-import { type Ending, toBody } from "./body.ts";
+import { type Ending, toDraft } from "./body.ts";
 import { governanceAt } from "./governance.ts";
 import { Log, Run } from "./run.ts";
 
@@ -20,6 +20,9 @@ export const failures = new WeakMap<Exception, { run: Run; isClassified: boolean
 
 /** The recorders that already hold each program's sources. */
 const prepared = new WeakMap<Session, WeakSet<Recorder>>();
+
+/** Ends the loading of a stage, whose top level was about to make a decision of its own. */
+export class Loaded extends Signal {}
 
 const NO_SETTLEMENTS: Ending["settlements"] = [];
 
@@ -54,6 +57,7 @@ export function* decide(strand: Strand, agent: Agent, perform: () => Steps): Ste
 }
 
 function checkAllowed({ session, settings: { recorder }, isLoading }: Strand): void {
+  if (session.agents) throw new Loaded(exceptions.BoundaryError.create("no decision is made while rehearsing"));
   if (isLoading && session.settleBlocks.length > 0) {
     fail(
       "BoundaryError",
@@ -73,7 +77,7 @@ async function prepare(session: Session, recorder: Recorder): Promise<void> {
   prepared.set(session, recorders.add(recorder));
 }
 
-function* attempt(strand: Strand, run: Run, agent: Agent, perform: () => Steps): Steps<Ending> {
+export function* attempt(strand: Strand, run: Run, agent: Agent, perform: () => Steps): Steps<Ending> {
   const { floor } = ambient;
   if (strand.isLoading) ambient.floor = nextEpoch();
   strand.run = run;
@@ -103,12 +107,7 @@ function* store(
   ending: Ending,
 ): Steps<{ ending: Ending; sealing: Sealing }> {
   const { session, settings } = strand;
-  const draft = {
-    body: toBody(strand, run, log, ending),
-    classified: [...session.classified, ...log.classified],
-    classes: log.classes,
-    wantsVault: recorder.signed || settings.vault,
-  };
+  const draft = toDraft(strand, run, log, ending, recorder.signed || settings.vault);
   const sealing = seal(draft, session.platform, run.governance?.rules, run.governance?.hashKey);
   const lost = sealing.losesMaker
     ? "a maker's name"

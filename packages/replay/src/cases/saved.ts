@@ -1,0 +1,68 @@
+import type { JournalItem } from "@shio/ledger";
+import type { ModelReply } from "@shio/models";
+import { HostFunction, noReply, type Question, stopRehearsal, toReplyText, type Understudy } from "@shio/runtime";
+import { call, copy, Exception, isCallable, str, toArray, type Value } from "@shio/values";
+import type { Case } from "./case.ts";
+
+export interface Variation {
+  /** Ask the real model, and the real lookups where the case saves none. */
+  live?: boolean;
+  /** The read, counted from 0, that is to be null. */
+  withoutAnswer?: number;
+}
+
+/** Answers from a case. It never lets an action reach the host. */
+export class Saved implements Understudy {
+  private reads = 0;
+  private readonly occurrences = new Map<string, number>();
+
+  constructor(
+    private readonly saved: Case,
+    readonly time: number,
+    private readonly variation: Variation = {},
+  ) {}
+
+  reply(_agent: string, { name, key }: Question): ModelReply | undefined {
+    const occurrence = (this.occurrences.get(name) ?? 0) + 1;
+    this.occurrences.set(name, occurrence);
+    if (this.reads++ === this.variation.withoutAnswer)
+      return noReply("transport", "no answer, for the fail-closed test");
+    if (this.variation.live) return undefined;
+    const label = [`${name}[${str(key)}]`, `${name}#${occurrence}`, name].find((candidate) =>
+      this.saved.replies.has(candidate),
+    );
+    if (label === undefined)
+      return stopRehearsal(`the case has no reply for '${key === null ? name : `${name}[${str(key)}]`}'`);
+    const reply = this.saved.replies.get(label) ?? null;
+    return reply === null
+      ? noReply("transport", "the case gives no answer")
+      : { ok: true, raw: toReplyText(reply), served: null, usage: null };
+  }
+
+  recall(_agent: string, kind: JournalItem["kind"], name: string, args: Value): Value | undefined {
+    if (kind === "clock") return this.time;
+    if (kind === "attribute") return this.attribute(name);
+    if (kind !== "lookup" && kind !== "action") return undefined;
+    const answer = this.saved.lookups.has(name) ? this.saved.lookups.get(name) : this.saved.actions.get(name);
+    if (answer instanceof Exception) throw answer.type.create(...answer.args);
+    if (answer instanceof HostFunction || answer === undefined) {
+      if (kind === "action") return null;
+      return answer || this.variation.live ? undefined : stopRehearsal(`the case has no answer for the lookup ${name}`);
+    }
+    return isCallable(answer) ? call(answer, toArray(args)) : copy(answer);
+  }
+
+  lacks(): boolean {
+    return false;
+  }
+
+  isLookup(name: string): boolean {
+    return this.saved.lookups.has(name);
+  }
+
+  /** A plain attribute is saved with a dot before its name, to tell it from a call. */
+  private attribute(name: string): Value | undefined {
+    const saved = this.saved.lookups.get(`.${name}`);
+    return saved === undefined ? undefined : copy(saved);
+  }
+}

@@ -1,0 +1,97 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { CompiledProgram } from "@shio/compiler";
+import type { Body } from "@shio/ledger";
+import { FolderReader, holdsLedger, nodeCryptography } from "@shio/ledger/node";
+import { compileSources, toImage } from "@shio/loader";
+import { findProgram, isFile, keptTexts, sourcesAt } from "@shio/loader/node";
+import type { ProgramImage } from "@shio/runtime";
+import type { Programs } from "../records/replayer.ts";
+
+type Stamp = Body["program"];
+type Wanted = Awaited<ReturnType<Programs["wanted"]>>;
+
+export interface ProgramChoice {
+  /** The program's file or folder, if it is no longer where the records say. */
+  program?: string | undefined;
+  /** Use the source that the ledger kept. */
+  recorded?: boolean | undefined;
+}
+
+/** The programs of the records in one folder. Host code is hashed, and never loaded. */
+export class FolderPrograms implements Programs {
+  private readonly kept = new Map<string, Promise<ProgramImage>>();
+  private readonly current = new Map<string, Wanted>();
+
+  constructor(
+    private readonly folder: string,
+    private readonly choice: ProgramChoice,
+  ) {}
+
+  async recorded(stamp: Stamp): Promise<ProgramImage | undefined> {
+    if (holdsLedger(this.folder)) return this.fromLedger(stamp);
+    const { image, changed } = this.fromDisk(stamp);
+    return changed.length === 0 ? image : undefined;
+  }
+
+  async wanted(stamp: Stamp): Promise<Wanted> {
+    if (!this.choice.recorded) return this.fromDisk(stamp);
+    if (!holdsLedger(this.folder))
+      throw new Error(`${this.folder} holds plain traces, and only a signed ledger keeps sources`);
+    return { image: await this.fromLedger(stamp), changed: [] };
+  }
+
+  private fromLedger(stamp: Stamp): Promise<ProgramImage> {
+    const name = nameOf(stamp);
+    const image = this.kept.get(name) ?? this.compileKept(stamp);
+    this.kept.set(name, image);
+    return image;
+  }
+
+  private async compileKept(stamp: Stamp): Promise<ProgramImage> {
+    const texts = await keptTexts({ store: new FolderReader(this.folder), crypto: nodeCryptography }, stamp);
+    const exists = (path: string): boolean => stamp.imports.some(({ file }) => file === path);
+    return withoutHosts(
+      compileSources({ entry: stamp.file, read: (path) => texts.get(path), exists, hasPackage: () => true }),
+    );
+  }
+
+  private fromDisk(stamp: Stamp): Wanted {
+    const name = nameOf(stamp);
+    const wanted = this.current.get(name) ?? this.compileCurrent(stamp);
+    this.current.set(name, wanted);
+    return wanted;
+  }
+
+  private compileCurrent(stamp: Stamp): Wanted {
+    const { program } = this.choice;
+    const home = findProgram(stamp, this.folder, program);
+    if (home === undefined) {
+      throw Object.assign(new Error(`cannot find ${stamp.file}`), {
+        hint: "Name it with --program, or use the kept source with --recorded.",
+      });
+    }
+    const compiled = compileSources(
+      sourcesAt(program !== undefined && isFile(program) ? program : join(home, stamp.file)),
+    );
+    const texts = new Map(compiled.modules.map(({ file }) => [file.path, file.text])).set(
+      stamp.file,
+      compiled.checked.entry.file.text,
+    );
+    const contentOf = (file: string): string | Buffer =>
+      texts.get(file) ?? (existsSync(join(home, file)) ? readFileSync(join(home, file)) : "");
+    const changed = [stamp, ...stamp.imports].filter(
+      ({ file, sha256 }) => nodeCryptography.sha256(contentOf(file)) !== sha256,
+    );
+    return { image: withoutHosts(compiled), changed: changed.map(({ file }) => file) };
+  }
+}
+
+function withoutHosts(program: CompiledProgram): ProgramImage {
+  const refuse = (): Promise<object> => Promise.reject(new Error("a replay loads no host code"));
+  return toImage(program, { hostFiles: [], hostModules: program.hostModules.map((specifier) => [specifier, refuse]) });
+}
+
+function nameOf({ folder, file, sha256, imports }: Stamp): string {
+  return `${folder}/${file} ${sha256} ${imports.map((entry) => entry.sha256)}`;
+}

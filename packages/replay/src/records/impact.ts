@@ -1,0 +1,66 @@
+import type { Json } from "@shio/ledger";
+import { OUTCOME_KEYS } from "@shio/runtime";
+import type { Replay } from "./replayer.ts";
+
+/** What a change does to many decisions. It holds counts only, so its size does not grow with theirs. */
+export class Impact {
+  records = 0;
+  readonly verdicts = new Tally();
+  outcomesChanged = 0;
+  /** Such as `SANCTION → COUNTER-OFFER`. */
+  readonly transitions = new Tally();
+  /** Such as `sanction.within_cap: passed → failed`, counted once for each decision. */
+  readonly checks = new Tally();
+  nowNeedSignoff = 0;
+  noLongerNeedSignoff = 0;
+
+  add(replay: Replay | { verdict: "NOT IN THE LEDGER" }): void {
+    this.records++;
+    this.verdicts.add(replay.verdict);
+    if (replay.verdict !== "DIFFERS") return;
+    const checks = replay.differences.filter(({ what }) => what === "check");
+    for (const line of new Set(
+      checks.map(({ name, before, after }) => `${name}: ${before ?? "not run"} → ${after ?? "not run"}`),
+    )) {
+      this.checks.add(line);
+    }
+    for (const { what, before, after } of replay.differences) {
+      if (what === "sign-off" && isEmpty(before)) this.nowNeedSignoff++;
+      if (what === "sign-off" && isEmpty(after)) this.noLongerNeedSignoff++;
+      if (what !== "outcome") continue;
+      this.outcomesChanged++;
+      this.transitions.add(`${nameOf(before)} → ${nameOf(after)}`);
+    }
+  }
+}
+
+export class Tally {
+  private readonly counts = new Map<string, number>();
+
+  add(name: string): void {
+    this.counts.set(name, this.of(name) + 1);
+  }
+
+  of(name: string): number {
+    return this.counts.get(name) ?? 0;
+  }
+
+  /** The commonest first. */
+  toJSON(): Record<string, number> {
+    return Object.fromEntries([...this.counts].sort(([, a], [, b]) => b - a));
+  }
+}
+
+/** The word that an encoded outcome goes by: the first of a string, or a dict's status. */
+export function nameOf(outcome: Json): string {
+  if (typeof outcome === "string") return outcome.trim().split(/\s/, 1)[0] ?? "";
+  if (typeof outcome !== "object" || outcome === null)
+    return typeof outcome === "number" ? "a number" : String(outcome ?? "None");
+  if (Array.isArray(outcome)) return "a list";
+  const word = ["$error", ...OUTCOME_KEYS].map((key) => outcome[key]).find((value) => typeof value === "string");
+  return word ?? "a value";
+}
+
+function isEmpty(roles: Json): boolean {
+  return Array.isArray(roles) && roles.length === 0;
+}
