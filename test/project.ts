@@ -38,6 +38,7 @@ export function project(files = {}) {
       cwd: folder,
       env,
       encoding: "utf8",
+      maxBuffer: 2 ** 28,
     });
     return { status, stdout, stderr };
   };

@@ -45,6 +45,7 @@ const IGNORED = `# Secrets
 # Records hold what people and models wrote
 shio-traces/
 records/
+shio-train/
 
 node_modules/
 `;
