@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { atLeast, interleave, SHIO, type Suite, shioLang, time, withScratch } from "../harness.ts";
 
@@ -21,7 +21,7 @@ for path in glob.glob("peer/sanction-*.json"):
         assert not end.code
 print(time.perf_counter() - start)`;
 
-/** The audit's program, with nothing hashed, so that both can replay it. Shio's command is timed whole. */
+/** Shio's command is timed whole, start-up included. */
 export const suite: Suite = ({ quick }) =>
   withScratch(async (cwd) => {
     const { rounds, peer, ours } = quick ? QUICK : FULL;
@@ -30,7 +30,7 @@ export const suite: Suite = ({ quick }) =>
     const shio = (...args: string[]): string => run(process.execPath, SHIO, ...args);
     furnish(cwd);
     shio("keygen", "keys");
-    shio("run", "many.shio", `${ours}`, "--traces", "ours", "--policies", "policies");
+    shio("run", "gold.shio", `${ours}`, "--traces", "ours", "--policies", "policies");
     run(join(shioLang(), "shio"), "run", "--traces", "peer", "--policies", "policies", "gold.shio", `${peer}`);
     const each = async (...flags: string[]): Promise<number> => {
       const elapsed = await time(() =>
@@ -59,13 +59,9 @@ export const suite: Suite = ({ quick }) =>
   });
 
 function furnish(folder: string): void {
-  const audits = (name: string): URL => new URL(`../policy/${name}`, import.meta.url);
-  for (const name of ["gold.shio", "many.shio"]) copyFileSync(audits(name), join(folder, name));
   mkdirSync(join(folder, "policies"));
-  writeFileSync(
-    join(folder, "policies/bank.policy"),
-    readFileSync(audits("policies/bank.policy"), "utf8").replace("hashed", "vault"),
-  );
+  copyFileSync(new URL("gold.shio", import.meta.url), join(folder, "gold.shio"));
+  copyFileSync(new URL("gold.policy", import.meta.url), join(folder, "policies", "gold.policy"));
 }
 
 function reproduced(printed: string, words: string, times: number): string {
