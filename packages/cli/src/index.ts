@@ -6,6 +6,7 @@ import { policyCommands } from "./commands/policies/index.ts";
 import { programCommands } from "./commands/programs/index.ts";
 import { recordCommands } from "./commands/records/index.ts";
 import { replayCommands } from "./commands/replays/index.ts";
+import { reportCommands } from "./commands/reports/index.ts";
 import { paint, printableLines, warn } from "./terminal.ts";
 
 const COMMANDS: Commands = {
@@ -13,6 +14,7 @@ const COMMANDS: Commands = {
   ...recordCommands,
   ...oversightCommands,
   ...replayCommands,
+  ...reportCommands,
   ...policyCommands,
 };
 

@@ -19,6 +19,7 @@ export type * from "./record/body.ts";
 export { commitment, escapeStep, hashedValue, type Openings, openBody, RECEIPTS } from "./record/commitment.ts";
 export { type Integrity, parseRecord, type RecordFile } from "./record/file.ts";
 export { sourceName, vaultName } from "./record/names.ts";
+export { outcomeName } from "./record/outcome.ts";
 export { Vaults } from "./record/vault.ts";
 export type * from "./recorder.ts";
 export { findOpenDecisions } from "./settlement/open.ts";

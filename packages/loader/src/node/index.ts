@@ -11,7 +11,7 @@ export {
 } from "./decisions.ts";
 export { isFile } from "./files.ts";
 export { hostsOf } from "./hosts.ts";
-export { findProgram, keptTexts } from "./kept.ts";
+export { findProgram, keptSources } from "./kept.ts";
 export { type AgentFunction, link, load, readSource, run, type SourceInput } from "./load.ts";
 export { anthropic, fromAiSdk, ollama, openaiCompat } from "./models.ts";
 export type { CallOptions, LoadOptions } from "./options.ts";

@@ -28,6 +28,16 @@ export async function keptTexts(
   return new Map(texts);
 }
 
+/** The same as sources, in which the host code that it imported is taken to be there. Enough to check or to rehearse it. */
+export async function keptSources(
+  ledger: { store: StoreReader; crypto: Cryptography },
+  stamp: Stamp,
+): Promise<Sources> {
+  const texts = await keptTexts(ledger, stamp);
+  const exists = (path: string): boolean => stamp.imports.some(({ file }) => file === path);
+  return { entry: stamp.file, read: (path) => texts.get(path), exists, hasPackage: () => true };
+}
+
 /** The program that made a decision, with the host code that is in `folder` today. */
 export async function keptImage(
   texts: ReadonlyMap<string, string>,

@@ -4,7 +4,7 @@ import type { CompiledProgram } from "@shio/compiler";
 import type { Body } from "@shio/ledger";
 import { FolderReader, holdsLedger, nodeCryptography } from "@shio/ledger/node";
 import { compileSources, toImage } from "@shio/loader";
-import { findProgram, isFile, keptTexts, sourcesAt } from "@shio/loader/node";
+import { findProgram, isFile, keptSources, sourcesAt } from "@shio/loader/node";
 import type { ProgramImage } from "@shio/runtime";
 import type { Programs } from "../records/replayer.ts";
 
@@ -49,10 +49,8 @@ export class FolderPrograms implements Programs {
   }
 
   private async compileKept(stamp: Stamp): Promise<ProgramImage> {
-    const texts = await keptTexts({ store: new FolderReader(this.folder), crypto: nodeCryptography }, stamp);
-    const exists = (path: string): boolean => stamp.imports.some(({ file }) => file === path);
     return withoutHosts(
-      compileSources({ entry: stamp.file, read: (path) => texts.get(path), exists, hasPackage: () => true }),
+      compileSources(await keptSources({ store: new FolderReader(this.folder), crypto: nodeCryptography }, stamp)),
     );
   }
 

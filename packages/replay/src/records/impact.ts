@@ -1,5 +1,4 @@
-import type { Json } from "@shio/ledger";
-import { OUTCOME_KEYS } from "@shio/runtime";
+import { type Json, outcomeName } from "@shio/ledger";
 import type { Replay } from "./replayer.ts";
 
 /** What a change does to many decisions. It holds counts only, so its size does not grow with theirs. */
@@ -29,7 +28,7 @@ export class Impact {
       if (what === "sign-off" && isEmpty(after)) this.noLongerNeedSignoff++;
       if (what !== "outcome") continue;
       this.outcomesChanged++;
-      this.transitions.add(`${nameOf(before)} → ${nameOf(after)}`);
+      this.transitions.add(`${outcomeName(before)} → ${outcomeName(after)}`);
     }
   }
 }
@@ -49,16 +48,6 @@ export class Tally {
   toJSON(): Record<string, number> {
     return Object.fromEntries([...this.counts].sort(([, a], [, b]) => b - a));
   }
-}
-
-/** The word that an encoded outcome goes by: the first of a string, or a dict's status. */
-export function nameOf(outcome: Json): string {
-  if (typeof outcome === "string") return outcome.trim().split(/\s/, 1)[0] ?? "";
-  if (typeof outcome !== "object" || outcome === null)
-    return typeof outcome === "number" ? "a number" : String(outcome ?? "None");
-  if (Array.isArray(outcome)) return "a list";
-  const word = ["$error", ...OUTCOME_KEYS].map((key) => outcome[key]).find((value) => typeof value === "string");
-  return word ?? "a value";
 }
 
 function isEmpty(roles: Json): boolean {

@@ -1,8 +1,16 @@
 import { existsSync, statSync } from "node:fs";
 import { userInfo } from "node:os";
 import { basename, dirname, resolve } from "node:path";
-import type { Ledger, RecordedDecision, Staff } from "@shio/ledger";
-import { DEFAULT_FOLDER, holdsLedger, type KeySettings, loadSigner, openFolder, readTextFile } from "@shio/ledger/node";
+import type { Key, Ledger, RecordedDecision, Staff } from "@shio/ledger";
+import {
+  DEFAULT_FOLDER,
+  holdsLedger,
+  type KeySettings,
+  loadKey,
+  loadSigner,
+  openFolder,
+  readTextFile,
+} from "@shio/ledger/node";
 import { UsageError } from "../../command.ts";
 
 /* What the commands that work on a ledger share. */
@@ -61,6 +69,13 @@ export function withDecisions<T>(
 export function toStaff({ as, reason }: { as?: string; reason?: string }): Staff {
   if (!reason?.trim()) throw new UsageError("a reason is needed", "Add --reason. It stays in the ledger for ever.");
   return { by: as?.trim() || process.env.SHIO_ACTOR?.trim() || login(), reason: reason.trim() };
+}
+
+/** With none named, whoever holds the signing key trusts that. */
+export async function trustedKeys({ pubkey = [], secret }: { pubkey?: string[]; secret?: string }): Promise<Key[]> {
+  const named = secret === undefined ? pubkey : [...pubkey, secret.startsWith("hmac:") ? secret : `hmac:${secret}`];
+  const { signingKey } = keySettings();
+  return named.length === 0 && signingKey ? [(await loadSigner(signingKey)).key] : named.map(loadKey);
 }
 
 export function readNamedFile(path: string): string {

@@ -1,10 +1,10 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { isProof, type Key, LedgerError, type Report, type Verdict, verifyLedger, verifyProof } from "@shio/ledger";
-import { DEFAULT_FOLDER, FolderReader, loadKey, loadSigner, loadVaultKey, nodeCryptography } from "@shio/ledger/node";
+import { DEFAULT_FOLDER, FolderReader, loadKey, loadVaultKey, nodeCryptography } from "@shio/ledger/node";
 import { defineCommand, type ExitCode, UsageError } from "../../command.ts";
 import { sayJson } from "../../terminal.ts";
-import { JSON_OPTION, keySettings, noLedger, readNamedFile, text } from "./ledger.ts";
+import { JSON_OPTION, keySettings, noLedger, readNamedFile, text, trustedKeys } from "./ledger.ts";
 import { progress, sayProofReport, sayReport } from "./report.ts";
 
 const EXIT_CODES: Record<Verdict, ExitCode> = { VERIFIED: 0, FAILED: 1, UNTRUSTED: 2 };
@@ -51,13 +51,6 @@ export const command = defineCommand({
     return EXIT_CODES[report.verdict];
   },
 });
-
-/** With none named, whoever holds the signing key trusts that. */
-async function trustedKeys({ pubkey = [], secret }: { pubkey?: string[]; secret?: string }): Promise<Key[]> {
-  const named = secret === undefined ? pubkey : [...pubkey, secret.startsWith("hmac:") ? secret : `hmac:${secret}`];
-  const { signingKey } = keySettings();
-  return named.length === 0 && signingKey ? [(await loadSigner(signingKey)).key] : named.map(loadKey);
-}
 
 async function verifyFolder(folder: string, keys: Key[], choices: Choices): Promise<Report> {
   const { head, checkpoint, everySignature, vaults, policies = process.env.SHIO_POLICIES } = choices;

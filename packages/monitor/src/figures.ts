@@ -1,0 +1,146 @@
+import { type Body, type Decision, openRoles, outcomeName, remarks } from "@shio/ledger";
+import { addDays, weekOf } from "./calendar.ts";
+
+/** Both dates are included. */
+export interface Period {
+  from: string;
+  to: string;
+  /** How many weeks before it count as "before". */
+  baselineWeeks: number;
+  jurisdiction?: string | undefined;
+}
+
+/** A record's sealed body and, unless it is a plain trace, where its decision stands. */
+export interface Seen {
+  file: string;
+  body: Body;
+  decision: Decision | null;
+}
+
+export interface Rate {
+  passed: number;
+  ran: number;
+}
+
+export interface Waiting {
+  file: string;
+  /** When it was decided. */
+  since: string;
+  state: "PENDING" | "UNSETTLED" | "UNKNOWN";
+  roles: string[];
+}
+
+export class Counts extends Map<string, number> {
+  add(name: string): void {
+    this.set(name, (this.get(name) ?? 0) + 1);
+  }
+
+  /** The commonest first. */
+  toJSON(): Record<string, number> {
+    return Object.fromEntries([...this].sort(([, a], [, b]) => b - a));
+  }
+}
+
+/** What a period's records add up to. It reads only what is in clear, and grows with checks and weeks, not with records. */
+export class Figures {
+  decisions = 0;
+  calls = 0;
+  readonly causes = new Counts();
+  readonly outcomes = new Counts();
+  readonly reasons = new Counts();
+  readonly jurisdictions = new Counts();
+  readonly approvals = new Counts();
+  readonly rejections = new Counts();
+  readonly decisionsByWeek = new Counts();
+  readonly programs = new Map<string, { stamp: Body["program"]; decisions: number }>();
+  /** By check, then by week. The baseline is the week "". */
+  readonly checks = new Map<string, Map<string, Rate>>();
+  /** By model: what was served in the period, and before it. */
+  readonly weights = new Map<string, { during: Set<string>; before: Set<string> }>();
+  /** Whatever their date, up to the period's end. */
+  readonly waiting: Waiting[] = [];
+  private readonly baselineFrom: string;
+  private readonly weeks = new Map<string, string>();
+
+  constructor(readonly period: Period) {
+    this.baselineFrom = addDays(period.from, -7 * period.baselineWeeks);
+  }
+
+  covers({ time, jurisdiction }: Body): boolean {
+    const date = time.slice(0, 10);
+    return (
+      date >= this.period.from && date <= this.period.to && (this.period.jurisdiction ?? jurisdiction) === jurisdiction
+    );
+  }
+
+  add({ file, body, decision }: Seen): void {
+    const date = body.time.slice(0, 10);
+    if (date > this.period.to || (this.period.jurisdiction ?? body.jurisdiction) !== body.jurisdiction) return;
+    if (decision) this.addWaiting(file, body, decision);
+    if (date < this.baselineFrom) return;
+    const week = date < this.period.from ? "" : this.weekOf(date);
+    this.addChecks(body, week);
+    this.addReads(body, week !== "");
+    if (week !== "") this.addDecision(body, decision, week);
+  }
+
+  /** A skipped check was not made, and one that failed for want of an answer is the model's outage, counted as such. */
+  private addChecks({ checks }: Body, week: string): void {
+    for (const { kind, agent, name, passed, skipped, undetermined } of checks) {
+      if (kind !== "check" || skipped || undetermined) continue;
+      const check = `${agent.includes("/") ? agent.replace(/^.*\/|#\d+$/g, "") : agent}.${name}`;
+      const rate = entryOf(
+        entryOf(this.checks, check, () => new Map()),
+        week,
+        () => ({ passed: 0, ran: 0 }),
+      );
+      rate.ran++;
+      rate.passed += Number(passed);
+    }
+  }
+
+  private addReads({ reads }: Body, isDuring: boolean): void {
+    for (const { model, cause } of reads) {
+      if (isDuring) this.calls++;
+      if (isDuring && cause !== null) this.causes.add(cause);
+      if (model.served === null) continue;
+      const served = entryOf(this.weights, model.name, () => ({
+        during: new Set<string>(),
+        before: new Set<string>(),
+      }));
+      (isDuring ? served.during : served.before).add(model.served);
+    }
+  }
+
+  private addDecision(body: Body, decision: Decision | null, week: string): void {
+    const { program, error, outcome, reasons, jurisdiction, agent } = body;
+    this.decisions++;
+    this.decisionsByWeek.add(week);
+    this.outcomes.add(`${agent}: ${error ? body.status : outcomeName(outcome)}`);
+    if (jurisdiction !== null) this.jurisdictions.add(jurisdiction);
+    for (const { code } of reasons) this.reasons.add(code);
+    for (const { role, approves } of decision?.signoffs ?? []) (approves ? this.approvals : this.rejections).add(role);
+    const version = program.imports.reduce((name, { sha256 }) => name + sha256, program.sha256);
+    entryOf(this.programs, version, () => ({ stamp: program, decisions: 0 })).decisions++;
+  }
+
+  private addWaiting(file: string, { time }: Body, decision: Decision): void {
+    if (decision.roles.length + decision.settlements.length === 0) return;
+    for (const { word } of remarks(decision)) {
+      if (word !== "PENDING" && word !== "UNSETTLED" && word !== "UNKNOWN") continue;
+      this.waiting.push({ file, since: time, state: word, roles: word === "PENDING" ? openRoles(decision) : [] });
+    }
+  }
+
+  private weekOf(date: string): string {
+    return entryOf(this.weeks, date, () => weekOf(date));
+  }
+}
+
+function entryOf<Key, Item>(map: Map<Key, Item>, key: Key, make: () => Item): Item {
+  const known = map.get(key);
+  if (known !== undefined) return known;
+  const made = make();
+  map.set(key, made);
+  return made;
+}

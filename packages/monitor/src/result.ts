@@ -1,0 +1,56 @@
+import { type Alert, alertsOf, byName, type Thresholds } from "./alerts.ts";
+import type { Figures, Rate, Waiting } from "./figures.ts";
+
+export type Sampled = Rate & { pass_rate: number };
+
+/** It holds check names, rates, model identities and record file names, and no personal data. */
+export interface MonitorResult {
+  source: "shio monitor";
+  window: [from: string, to: string];
+  jurisdiction: string | null;
+  decisions: number;
+  flags: string[];
+  alerts: Alert[];
+  pending: Waiting[];
+  unsettled: Waiting[];
+  model_calls: { calls: number; failed: Record<string, number> };
+  /** Only checks that ran in the window. */
+  rates: Record<string, Sampled & { weeks: Record<string, Sampled>; before: Sampled | null }>;
+}
+
+export function toResult(figures: Figures, thresholds: Thresholds): MonitorResult {
+  const { period, decisions, waiting, calls, causes } = figures;
+  const alerts = alertsOf(figures, thresholds);
+  return {
+    source: "shio monitor",
+    window: [period.from, period.to],
+    jurisdiction: period.jurisdiction ?? null,
+    decisions,
+    flags: alerts.map(({ message }) => message),
+    alerts,
+    pending: waiting.filter(({ state }) => state === "PENDING"),
+    unsettled: waiting.filter(({ state }) => state !== "PENDING"),
+    model_calls: { calls, failed: causes.toJSON() },
+    rates: ratesOf(figures),
+  };
+}
+
+function ratesOf({ checks }: Figures): MonitorResult["rates"] {
+  const rates = [...checks].sort(byName).flatMap(([check, byWeek]) => {
+    const weeks = [...byWeek].filter(([week]) => week !== "").sort(byName);
+    const total = weeks.reduce((sum, [, { passed, ran }]) => ({ passed: sum.passed + passed, ran: sum.ran + ran }), {
+      passed: 0,
+      ran: 0,
+    });
+    const before = byWeek.get("");
+    const each = Object.fromEntries(weeks.map(([week, rate]) => [week, sampled(rate)]));
+    return total.ran === 0
+      ? []
+      : [[check, { ...sampled(total), weeks: each, before: before ? sampled(before) : null }]];
+  });
+  return Object.fromEntries(rates);
+}
+
+function sampled({ passed, ran }: Rate): Sampled {
+  return { pass_rate: passed / ran, passed, ran };
+}
