@@ -67,6 +67,23 @@ describe("checks", () => {
     await fc.assert(property, { seed: 1 });
   });
 
+  test("failures() is an ordinary list of what had failed when it was called", async () => {
+    const { a } = await agents(`
+      agent a():
+          kept = []
+          for i in range(3):
+              check no[i]: False
+              rule keep:
+                  kept.append(checks.failures())
+          rule r:
+              all = checks.failures()
+              all[-1]["key"] = "changed"
+              all.pop(0)
+              return [[len(k) for k in kept], [f["key"] for f in kept[1]], len(all), all[1]["key"], checks.failures()[2]["key"]]
+          return r`);
+    expect(await a({})).toEqual([[1, 2, 3], [0, 1], 2, "changed", 2]);
+  });
+
   test("a name that is computed must still be a check", async () => {
     const { a } = await agents(`
       agent a(name: str):
@@ -157,6 +174,44 @@ describe("no answer is never a yes", () => {
     expect(record.reads[0].cause).toBe("transport");
     expect(record.reasons).toEqual([{ code: "LIMIT", text: "It is over the limit." }]);
     expect(record.undetermined).toEqual(["differs", "negated", "swallowed", "present", "steer", "for mail.tags"]);
+  });
+
+  test.each([
+    "has",
+    "not has",
+    "not big",
+    "not checks.passed(big)",
+    "not checks.failed(later)",
+    "checks.skipped(later)",
+    "len(checks.failures()) < 9",
+    "not later",
+    "not each",
+    "lacks",
+    "not missing",
+  ])("a check of `%s` is undetermined when that rests on a null reading", async (condition) => {
+    const { a } = await agents(
+      `
+      agent a(llm):
+          read r: list[int] by llm:
+              Read.
+          when has: r
+          when missing: r is None
+          when lacks: not has
+          check big: len(r) > 1
+          check later after big: True
+          for n in r:
+              check each: n > 0
+          check sound: True
+          check unrelated as LIMIT: not sound
+          when trouble: checks.failures()
+          check second as NO_INCOME: ${condition}
+          return [second, trouble]`,
+      {},
+    );
+    const { outcome, record } = await a.decide({ llm: down });
+    expect(outcome).toEqual([false, true]);
+    expect(record.reasons.map(({ code }) => code)).toEqual(["LIMIT"]);
+    expect(record.undetermined).toContain("second");
   });
 
   test("a rule that trips ends the run, which is recorded, and nothing more is done", async () => {

@@ -25,6 +25,8 @@ export class Claim {
   detail = "";
   /** It met a null reading, or a lookup that threw. */
   lacksAnswer = false;
+  /** It consulted a result that says nothing, or was skipped for want of an answer. */
+  restsOnNothing = false;
   private state: "open" | "judged" | "broken" = "open";
 
   constructor(
@@ -43,6 +45,22 @@ export class Claim {
 
   get undetermined(): boolean {
     return this.failed && this.lacksAnswer;
+  }
+
+  /** Its result is neither a yes nor a no. */
+  get saysNothing(): boolean {
+    return this.undetermined || this.restsOnNothing;
+  }
+
+  /**
+   * Consulting a result is touching what it touched. A `when` still gets the plain result, as an `if` would:
+   * `when trouble: checks.failures()` must not turn false in an outage.
+   */
+  consult(name: string, saysNothing: boolean): void {
+    this.lacksAnswer = true;
+    if (!saysNothing) return;
+    this.restsOnNothing = true;
+    if (this.site.kind === "check") throw new NoAnswer(`${name} is undetermined`);
   }
 
   judge(holds: boolean): boolean {

@@ -47,6 +47,10 @@ export class Frame {
 
   beginClaim(site: ClaimSite, runs: boolean): Claim {
     const claim = new Claim(site, !runs, ambient.floor);
+    if (!runs && site.after.some((name) => this.results.wasFalseWithoutAnswer(name))) {
+      claim.lacksAnswer = true;
+      claim.restsOnNothing = true;
+    }
     this.strand.claim = claim;
     ambient.floor = nextEpoch();
     return claim;

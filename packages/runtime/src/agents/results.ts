@@ -1,10 +1,13 @@
 import { repr, type Value } from "@shio/values";
+import { currentStrand } from "../execution/strand.ts";
 import type { Claim } from "./claim.ts";
 
 /** What is known of one name. Positions count results within the agent's call. */
 export class Tally {
   last = -1;
   lastUnpassed = -1;
+  lastLackingAnswer = -1;
+  lastSayingNothing = -1;
   ran = false;
   skipped = false;
   failed = false;
@@ -13,10 +16,12 @@ export class Tally {
 /** The results of one agent call's checks. Every question about them takes constant time, so loops stay linear. */
 export class Results {
   readonly claims: Claim[] = [];
-  readonly failures: Claim[] = [];
+  private readonly failures: Claim[] = [];
   private readonly tallies: (Tally | undefined)[] = [];
   private failuresByKey: Map<string, Claim[]> | undefined;
   private indexed = 0;
+  private lastUndeterminedLoop = -1;
+  private hasUndetermined = false;
 
   constructor(readonly places: ReadonlyMap<string, number>) {}
 
@@ -28,16 +33,22 @@ export class Results {
     const position = this.claims.push(claim) - 1;
     const { failed } = claim;
     if (failed) this.failures.push(claim);
-    if (claim.site.kind === "for") return;
+    this.hasUndetermined ||= claim.undetermined;
+    if (claim.site.kind === "for") {
+      if (claim.undetermined) this.lastUndeterminedLoop = position;
+      return;
+    }
     const tally = this.tally(claim.site.name);
     tally.last = position;
     if (!claim.passed) tally.lastUnpassed = position;
+    if (claim.lacksAnswer) tally.lastLackingAnswer = position;
+    if (claim.saysNothing) tally.lastSayingNothing = position;
     tally.ran ||= !claim.skipped;
     tally.skipped ||= claim.skipped;
     tally.failed ||= failed;
   }
 
-  tally(name: string): Tally {
+  private tally(name: string): Tally {
     const place = this.places.get(name) ?? this.places.size;
     const tally = this.tallies[place] ?? new Tally();
     this.tallies[place] = tally;
@@ -46,8 +57,27 @@ export class Results {
 
   /** Whether the check has run since there were `count` results, and has passed every time. */
   passedSince(name: string, count: number): boolean {
-    const { last, lastUnpassed } = this.tally(name);
+    const { last, lastUnpassed } = this.consult(name, count);
     return last >= count && lastUnpassed < count;
+  }
+
+  /** A check that never ran, when a loop could not, may have been in that loop. */
+  consult(name: string, since = 0): Tally {
+    const tally = this.tally(name);
+    const saysNothing = (tally.last < since ? this.lastUndeterminedLoop : tally.lastSayingNothing) >= since;
+    if (saysNothing || tally.lastLackingAnswer >= since) currentStrand().claim?.consult(`'${name}'`, saysNothing);
+    return tally;
+  }
+
+  consultFailures(): readonly Claim[] {
+    if (this.hasUndetermined) currentStrand().claim?.consult("an earlier result", true);
+    return this.failures;
+  }
+
+  /** Whether the check's latest result is false for want of an answer. */
+  wasFalseWithoutAnswer(name: string): boolean {
+    const { last, lastUnpassed, lastLackingAnswer } = this.tally(name);
+    return last < 0 ? this.lastUndeterminedLoop >= 0 : lastUnpassed === last && lastLackingAnswer === last;
   }
 
   failuresWith(key: Value): readonly Claim[] {

@@ -12,10 +12,10 @@ export class Halt extends Signal {
   }
 }
 
-/** Code used a null reading. That fails a check, and ends the run from a rule. */
+/** Code used a null reading, or a result that rests on one. That fails a check, and ends the run from a rule. */
 export class NoAnswer extends Signal {
-  constructor(name: string, cause: string) {
-    super(exceptions.Undecided.create(`the model gave no usable answer for '${name}' (${cause})`));
+  constructor(message: string) {
+    super(exceptions.Undecided.create(message));
   }
 }
 

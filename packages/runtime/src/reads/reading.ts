@@ -59,7 +59,7 @@ export function open(reading: Reading): Value {
   const value = peek(reading);
   if (reading.cause === null) return value;
   const strand = currentStrand();
-  const signal = new NoAnswer(reading.name, reading.cause);
+  const signal = new NoAnswer(`the model gave no usable answer for '${reading.name}' (${reading.cause})`);
   if (!strand.claim) return strand.halt(new Halt(signal.exception));
   throw signal;
 }
