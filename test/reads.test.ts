@@ -1,5 +1,7 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { replay } from "shio";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { agents, project, run } from "./project.ts";
 
 describe("a reply", () => {
@@ -160,4 +162,23 @@ describe("a source file", () => {
       a()`);
     expect(stderr).toContain("an agent cannot reach files");
   });
+});
+
+test("a served reply that does not fit is told once, and never quoted", async () => {
+  const choices = [{ finish_reason: "stop", message: { content: "my secret" } }];
+  const server = createServer((_, response) => response.end(JSON.stringify({ choices }))).listen(0, "127.0.0.1");
+  onTestFinished(() => server.close().closeAllConnections());
+  await once(server, "listening");
+  const warnings = [];
+  const { a } = await agents(
+    `
+    agent a():
+        read n: int by openai_compat("small", "http://127.0.0.1:${server.address().port}/v1"):
+            Read.
+        check positive: n > 0
+        return positive`,
+    { store: null, warn: (line) => warnings.push(line) },
+  );
+  expect([await a({}), await a({})]).toEqual([false, false]);
+  expect(warnings).toEqual([`small gave a reply for 'n' that does not fit int; "shio show" says why`]);
 });
