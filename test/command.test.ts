@@ -21,6 +21,12 @@ describe("new", () => {
     });
   });
 
+  test("adds to a .gitignore that is already there", () => {
+    const folder = project({ ".gitignore": ".env\r\ndist" });
+    expect(folder.shio("new", ".").status).toBe(0);
+    expect(folder.read(".gitignore")).toMatch(/^\.env\r\ndist\n#.*\n\*\.key\nshio-traces\/\n/);
+  });
+
   test("overwrites nothing", () => {
     const folder = project({ "a/agent.shio": "mine" });
     expect(folder.shio("new", "a")).toMatchObject({ status: 2, stderr: expect.stringContaining("already exists") });
@@ -96,6 +102,24 @@ describe("run", () => {
   });
 });
 
+test("check finds names that a standard module lacks", () => {
+  const { status, stdout } = project({
+    "main.shio": `
+      from decimal import Decimal, Decimel, getcontext
+      import decimal, math, shio
+      main:
+          shio.configure(vault=True)
+          print(math.floor(1), math.flor(1), decimal.getcontext())`,
+  }).shio("check", "main.shio", "--json");
+  expect(JSON.parse(stdout).diagnostics.map(({ hint }) => hint)).toEqual([
+    "Did you mean 'Decimal'?",
+    expect.stringContaining("28 digits"),
+    "Did you mean 'floor'?",
+    expect.stringContaining("28 digits"),
+  ]);
+  expect(status).toBe(1);
+});
+
 test("show escapes control characters in model text", () => {
   const folder = project({
     "main.shio": String.raw`
@@ -123,6 +147,24 @@ test("build writes a module that runs with Node alone, and maps back to the sour
   );
   expect(JSON.parse(folder.read("out/main.js.map")).sources).toEqual(["../src/main.shio"]);
   expect(folder.read("out/main.d.ts")).toContain("double: AgentFunction<{ n: number | bigint }>");
+});
+
+test("build replaces its own output, and no other file", () => {
+  const folder = project({ "main.shio": "import rates", "rates.js": "// mine" });
+  expect([1, 2].map(() => folder.shio("build", "main.shio").status)).toEqual([0, 0]);
+  expect(folder.shio("build", "main.shio", "-o", "rates.js").status).toBe(2);
+  expect(folder.read("rates.js")).toBe("// mine");
+});
+
+test("a host promise that never settles is reported", () => {
+  const folder = project({
+    "main.shio": "import bank\nmain:\n    bank.pay()",
+    "bank.mjs": "export const pay = () => new Promise(() => {});",
+  });
+  expect(folder.shio("run", "main.shio")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("never settles"),
+  });
 });
 
 test("code that cannot reach the host compiles to plain functions", () => {

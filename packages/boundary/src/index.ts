@@ -11,6 +11,7 @@ export { type FlowCode, flowWarnings } from "./flow/warnings.ts";
 export { isGlobal, type Names, type Reference, type Scope, soleBinding, type Variable } from "./names/scope.ts";
 export { type CheckedProgram, checkProgram } from "./program/check.ts";
 export type { Surroundings } from "./program/imports.ts";
+export { checkMembers } from "./program/members.ts";
 export { definitionOf, type Imported, type Unit } from "./program/unit.ts";
 export { findWaiting, type Waiting } from "./program/waiting.ts";
 export type { BoundaryCode } from "./report.ts";

@@ -21,6 +21,7 @@ const COMMANDS: Commands = {
 /** Runs the `shio` command on its arguments, and gives the exit code. */
 export async function main(args: string[]): Promise<number> {
   let exitCode: ExitCode = 0;
+  process.once("beforeExit", reportStall);
   try {
     const parser = newParser(args);
     for (const command of await commandsFor(args[0])) {
@@ -33,7 +34,15 @@ export async function main(args: string[]): Promise<number> {
   } catch (error) {
     report(error);
     return 2;
+  } finally {
+    process.off("beforeExit", reportStall);
   }
+}
+
+/** Node has nothing left to wait for, and would end without a word. */
+function reportStall(): void {
+  report(new UsageError("host code gave a promise that never settles", "The run did not finish, and has no record."));
+  process.exit(2);
 }
 
 function newParser(args: string[]): Argv {

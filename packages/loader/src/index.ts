@@ -1,2 +1,2 @@
 export { type Platform, runProgram, type Settings, startProgram } from "@shio/runtime";
-export { CompileError, checkSources, compileSources, type Hosts, type Sources, toImage } from "./sources.ts";
+export { allErrors, CompileError, checkSources, compileSources, type Hosts, type Sources, toImage } from "./sources.ts";

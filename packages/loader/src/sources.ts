@@ -1,7 +1,7 @@
-import { type CheckedProgram, checkProgram } from "@shio/boundary";
+import { type CheckedProgram, checkMembers, checkProgram } from "@shio/boundary";
 import { type CompiledProgram, compileProgram } from "@shio/compiler";
 import { type Diagnostic, renderDiagnostic, SourceFile } from "@shio/parser";
-import { GLOBAL_NAMES, MODULE_NAMES, type ModuleBody, type ProgramImage } from "@shio/runtime";
+import { GLOBAL_NAMES, loadModule, MODULE_NAMES, type ModuleBody, type ProgramImage } from "@shio/runtime";
 
 /** A program's files. Paths are relative to the entry's folder, with `/` between their parts. */
 export interface Sources {
@@ -23,7 +23,7 @@ export class CompileError extends Error {
   }
 }
 
-/** Finds every error, and runs nothing. */
+/** Checks a program, and runs nothing. */
 export function checkSources(sources: Sources): CheckedProgram {
   const source = (path: string): SourceFile | undefined => {
     const text = sources.read(path);
@@ -38,6 +38,11 @@ export function checkSources(sources: Sources): CheckedProgram {
     exists: (path) => sources.exists?.(path) ?? false,
     hasPackage: (name) => sources.hasPackage?.(name) ?? false,
   });
+}
+
+/** A checked program's errors, with those that only the standard modules, once loaded, can show. */
+export function allErrors(program: CheckedProgram): Promise<Diagnostic[]> {
+  return checkMembers(program, async (name) => [...(await loadModule(name)).members.keys()]);
 }
 
 /** Throws a `CompileError` that holds every error. */

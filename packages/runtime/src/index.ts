@@ -5,7 +5,7 @@ export { adopt, HostFunction } from "./host/handle.ts";
 export { lookup, type ReplayRequest, replay } from "./host/marks.ts";
 export type { ModuleBody, ProgramImage } from "./image.ts";
 export { sourceFromFile } from "./library/files.ts";
-export { GLOBAL_NAMES, MODULE_NAMES } from "./library/globals.ts";
+export { GLOBAL_NAMES, loadModule, MODULE_NAMES } from "./library/globals.ts";
 export { isMatch, itemsOf } from "./oversight/matching.ts";
 export type { Files, Platform, Settings } from "./platform.ts";
 export { type Ending, runProgram, startProgram, startSettler } from "./program.ts";

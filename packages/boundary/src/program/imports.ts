@@ -47,7 +47,7 @@ const THE_SHIO_WAY = new Map<string, string>([
 ]);
 
 /** What people often import from a standard module, and Shio leaves out. */
-const LEFT_OUT = new Map<string, string>([
+export const LEFT_OUT = new Map<string, string>([
   ...["getcontext", "setcontext", "localcontext", "Context"].map((name): [string, string] => [
     `decimal.${name}`,
     'Arithmetic always keeps 28 digits. Round with amount.quantize(Decimal("0.01"), rounding=ROUND_HALF_UP).',

@@ -1,9 +1,9 @@
 import type { ProgramStamp } from "@shio/ledger";
-import { loadStandardModule, ShioModule, type Value } from "@shio/values";
+import { ShioModule, type Value } from "@shio/values";
 import manifest from "../../package.json" with { type: "json" };
 import { Handle } from "../host/handle.ts";
 import type { Link, LoadedModule, ProgramImage } from "../image.ts";
-import { globals, shioModule } from "../library/globals.ts";
+import { globals, loadModule } from "../library/globals.ts";
 import type { Platform, Settings } from "../platform.ts";
 import { Ghost } from "../rehearsal/ghost.ts";
 import { kernel } from "./kernel.ts";
@@ -64,7 +64,7 @@ export async function loadModules(
 async function importOutside(image: ProgramImage, withoutHosts = false): Promise<Map<string, Value>> {
   const modules = new Map<string, Value>();
   for (const name of image.standardModules) {
-    modules.set(`standard ${name}`, name === "shio" ? shioModule : await loadStandardModule(name));
+    modules.set(`standard ${name}`, await loadModule(name));
   }
   for (const [specifier, load] of image.hostModules) {
     const name = stemOf(specifier);

@@ -3,6 +3,7 @@ import {
   exceptions,
   Fn,
   fail,
+  loadStandardModule,
   ShioModule,
   standardModuleNames,
   Task,
@@ -80,4 +81,8 @@ function configure(vault?: Value, jurisdiction?: Value): Value {
 function inMain(name: string): Strand {
   const strand = currentStrand();
   return strand.run || strand.isLoading ? fail("BoundaryError", `only main may call ${name}()`) : strand;
+}
+
+export async function loadModule(name: string): Promise<ShioModule> {
+  return name === "shio" ? shioModule : loadStandardModule(name);
 }

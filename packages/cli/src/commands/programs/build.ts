@@ -1,9 +1,13 @@
-import { mkdir, writeFile } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import { build } from "@shio/loader/node";
 import { defineCommand, UsageError } from "../../command.ts";
 import { showingFaults } from "../../diagnostics.ts";
 import { printable, say } from "../../terminal.ts";
+
+/** How a built module begins. Any other file is someone's work, such as the host code that the program imports. */
+const BUILT = /^import \{ link \} from "shio";\s+const program = await link\(/;
 
 export const command = defineCommand({
   usage: "build <file>",
@@ -18,6 +22,12 @@ export const command = defineCommand({
   run: ({ file, output = `${file}.js` }) =>
     showingFaults(file, async () => {
       if (!/\.m?js$/.test(output)) throw new UsageError(`${output} is not a JavaScript file`, "Name it .js or .mjs.");
+      if (existsSync(output) && !BUILT.test(await readFile(output, "utf8"))) {
+        throw new UsageError(
+          `${output} is not a file that shio build wrote`,
+          "Nothing was written. Choose another name.",
+        );
+      }
       const { code, map, declarations } = await build(file, output);
       const files = {
         [output]: `${code}//# sourceMappingURL=${encodeURIComponent(basename(output))}.map\n`,

@@ -1,5 +1,5 @@
 import { analyseFlow, flowWarnings } from "@shio/boundary";
-import { checkSources } from "@shio/loader";
+import { allErrors, checkSources } from "@shio/loader";
 import { sourcesAt } from "@shio/loader/node";
 import type { Diagnostic } from "@shio/parser";
 import { defineCommand } from "../../command.ts";
@@ -21,7 +21,7 @@ export const command = defineCommand({
       .option("strict", { type: "boolean", default: false, describe: "Fail on warnings too" })
       .option("json", { type: "boolean", describe: "Print the findings as JSON" }),
   async run({ files, strict, json }) {
-    const results = files.map((entry) => check(entry, strict));
+    const results = await Promise.all(files.map((entry) => check(entry, strict)));
     const ok = results.every((result) => result.ok);
     if (json) sayJson({ ok, diagnostics: results.flatMap(toJson) });
     else results.forEach(show);
@@ -30,9 +30,10 @@ export const command = defineCommand({
 });
 
 /** Flow can be followed only in a program with no errors. */
-function check(entry: string, strict: boolean): Result {
+async function check(entry: string, strict: boolean): Promise<Result> {
   const program = checkSources(sourcesAt(entry));
-  if (program.diagnostics.length > 0) return { entry, diagnostics: program.diagnostics, ok: false };
+  const errors = await allErrors(program);
+  if (errors.length > 0) return { entry, diagnostics: errors, ok: false };
   const warnings = flowWarnings(analyseFlow(program));
   return { entry, diagnostics: warnings, ok: !strict || warnings.length === 0 };
 }

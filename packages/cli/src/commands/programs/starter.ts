@@ -1,4 +1,4 @@
-const AGENT = `# A model reads a customer's message, checks test what it read, and a rule decides.
+export const AGENT = `# A model reads a customer's message, checks test what it read, and a rule decides.
 #
 #   shio run agent.shio             saved replies stand in for the model
 #   shio run agent.shio qwen3:8b    ask a model on Ollama
@@ -38,7 +38,7 @@ main:
     return {name: refund(Source(name, text=text), llm) for name, text in MESSAGES.items()}
 `;
 
-const IGNORED = `# Secrets
+export const IGNORED = `# Secrets
 *.key
 .env
 
@@ -49,6 +49,3 @@ shio-train/
 
 node_modules/
 `;
-
-/** The files of a new project. */
-export const STARTER: Record<string, string> = { "agent.shio": AGENT, ".gitignore": IGNORED };
