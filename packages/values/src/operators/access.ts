@@ -24,17 +24,22 @@ export function typeLabel(value: Value): string {
 }
 
 export function length(value: Value): number {
-  if (value instanceof Sequence) return value.items.length;
+  if (value instanceof Sequence) return value.len();
   if (typeof value === "string") return textLength(value);
   if (value instanceof ShioObject && value.len) return value.len();
   fail("TypeError", `object of type '${typeLabel(value)}' has no len()`);
 }
 
 export function getItem(container: Value, index: Value): Value {
-  if (typeof index === "number" && container instanceof Sequence && index >= 0 && index < container.items.length) {
+  if (typeof index === "number" && holdsItems(container) && index >= 0 && index < container.items.length) {
     return container.items[index] as Value;
   }
   return container instanceof Dict ? container.getItem(index) : getOtherItem(container, index);
+}
+
+/** A subclass may make its items on demand. */
+function holdsItems(value: Value): value is Sequence {
+  return value?.constructor === List || value?.constructor === Tuple;
 }
 
 function getOtherItem(container: Value, index: Value): Value {
