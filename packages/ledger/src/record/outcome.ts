@@ -1,4 +1,5 @@
 import { isObject, type Json } from "../json.ts";
+import type { CheckItem } from "./body.ts";
 
 const NAMING_KEYS = ["$error", "status", "action", "decision", "outcome"];
 
@@ -13,4 +14,12 @@ export function outcomeName(outcome: Json): string {
     ? NAMING_KEYS.map((key) => outcome[key]).find((value) => typeof value === "string")
     : outcome;
   return (typeof word === "string" && NAME.exec(word.trim())?.[0]) || "other";
+}
+
+/** The word for what came of a check. */
+export function verdictOf({ kind, passed, skipped, undetermined }: CheckItem): string {
+  if (skipped) return "skipped";
+  if (undetermined) return "undetermined";
+  if (kind === "when") return passed ? "true" : "false";
+  return passed ? "passed" : "failed";
 }

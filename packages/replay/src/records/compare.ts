@@ -1,4 +1,4 @@
-import { type Body, type CheckItem, canonicalJson, type Json } from "@shio/ledger";
+import { type Body, canonicalJson, type Json, verdictOf } from "@shio/ledger";
 import { isSameJson, pairUp } from "../equality.ts";
 
 /** One thing that came out otherwise. Null stands for "did not run". */
@@ -53,13 +53,6 @@ export function compare(before: Side, after: Side): Difference[] {
     ...single("sign-off", ({ signoff }) => signoff?.roles ?? []),
     ...single("outcome", endingOf),
   ];
-}
-
-export function verdictOf({ kind, passed, skipped, undetermined }: CheckItem): string {
-  if (skipped) return "skipped";
-  if (undetermined) return "undetermined";
-  if (kind === "when") return passed ? "true" : "false";
-  return passed ? "passed" : "failed";
 }
 
 /** The outcome or, for a run that had none, the type of its error. */

@@ -1,7 +1,7 @@
 import type { Body } from "@shio/ledger";
+import { spell } from "@shio/ledger";
 import type { Decisions, Standing } from "@shio/loader/node";
 import { defineCommand, type ExitCode, UsageError } from "../../command.ts";
-import { spell } from "../../encoded.ts";
 import { paint, printable, say, sayJson } from "../../terminal.ts";
 import { JSON_OPTION, TRACES_OPTION, text } from "../records/ledger.ts";
 import { atDesk, toTarget, wordFor } from "./desk.ts";

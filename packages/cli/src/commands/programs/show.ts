@@ -1,7 +1,7 @@
 import type { Body, CheckItem, JournalItem, Json, ReadItem } from "@shio/ledger";
+import { spell } from "@shio/ledger";
 import { DEFAULT_FOLDER, readRecords } from "@shio/ledger/node";
 import { defineCommand, UsageError } from "../../command.ts";
-import { spell } from "../../encoded.ts";
 import { paint, printable, say, sayJson } from "../../terminal.ts";
 
 const WIDEST_VALUE = 200;

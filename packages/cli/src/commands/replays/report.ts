@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import type { Json } from "@shio/ledger";
+import { spell } from "@shio/ledger";
 import type { Difference, Impact } from "@shio/replay";
 import type { Replayed } from "@shio/replay/node";
-import { spell } from "../../encoded.ts";
 import { paint, printable } from "../../terminal.ts";
 import { counted } from "../records/ledger.ts";
 

@@ -4,4 +4,5 @@ export const reportCommands: Commands = {
   explain: () => import("./explain.ts"),
   evidence: () => import("./evidence.ts"),
   monitor: () => import("./monitor.ts"),
+  console: () => import("./console.ts"),
 };

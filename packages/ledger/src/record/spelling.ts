@@ -1,4 +1,4 @@
-import type { Json } from "@shio/ledger";
+import type { Json } from "../json.ts";
 
 /** A value of a record on one line, with the encoding's markers made readable. Text that stands alone has no quotes. */
 export function spell(value: Json): string {
