@@ -222,6 +222,24 @@ describe("no answer is never a yes", () => {
     expect(paid).toBe(0);
   });
 
+  test("the checks of a loop that could not run have failed, even if they passed in another turn", async () => {
+    const { a } = await agents(`
+      agent a(models):
+          for llm in models:
+              read r: list[int] by llm:
+                  Read.
+              for n in r:
+                  check small[n]: n < 9
+          if False:
+              check elsewhere: False
+          rule found:
+              return [small, checks.failed("small"), checks.failed("small", 1), checks.failed("elsewhere")]
+          return found`);
+    expect(await a({ models: [says([1])] })).toEqual([true, false, false, false]);
+    expect(await a({ models: [down] })).toEqual([false, true, true, false]);
+    expect(await a({ models: [says([1]), down] })).toEqual([false, true, false, false]);
+  });
+
   test("a read that sees a null reading is null too", async () => {
     const { chained } = await agents(source);
     expect(await chained({ first: says('"text"'), second: says(true) })).toBe(true);

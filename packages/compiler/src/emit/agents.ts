@@ -1,7 +1,7 @@
 // Shio's own statements. A check or a rule is written out in place, between calls that tell the agent's frame where it
 // begins and ends, so the same code serves whether or not it waits for the host.
 
-import { classesOf, codeTexts, type Scope, targetNames, toPath, walk } from "@shio/boundary";
+import { classesOf, codeTexts, type Scope, statementsIn, targetNames, toPath, walk } from "@shio/boundary";
 import type { Agent, Check, Expression, For, Name, Read, Rule } from "@shio/parser";
 import { type Context, identifier, known, lines, literal, variablesOf } from "./context.ts";
 import { optional, test, value } from "./expressions.ts";
@@ -118,6 +118,7 @@ export function readingLoop(cx: Context, node: For): string {
     text: null,
     after: [],
     paths: [],
+    holds: statementsIn(node.body).flatMap((statement) => (statement.kind === "Check" ? statement.name.id : [])),
   };
   const body = lines(
     "const $rows = [];",

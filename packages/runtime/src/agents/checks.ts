@@ -8,9 +8,8 @@ const METHODS = defineMethods<Checks>({
   "failed(name, key?)": (checks, name, key = null) => {
     const known = checks.known(name);
     const { results } = checks;
-    return key === null
-      ? results.consult(known).failed
-      : results.failuresWith(key).some(({ site }) => site.name === known);
+    if (key === null || !results.hasRun(known)) return results.consult(known).failed;
+    return results.failuresWith(key).some(({ site }) => site.name === known);
   },
   "passed(name)": (checks, name) => checks.results.passedSince(checks.known(name), 0),
   "skipped(name)": (checks, name) => checks.results.consult(checks.known(name)).skipped,

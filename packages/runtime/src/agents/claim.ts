@@ -13,6 +13,8 @@ export interface ClaimSite {
   after: readonly string[];
   /** The variables and fields that the condition names. */
   paths: readonly (readonly string[])[];
+  /** The checks inside a loop. */
+  holds?: readonly string[];
 }
 
 /** Longer values stand elsewhere in the record, and a loop would repeat them for every item. */

@@ -36,6 +36,13 @@ export class Results {
     this.hasUndetermined ||= claim.undetermined;
     if (claim.site.kind === "for") {
       if (claim.undetermined) this.lastUndeterminedLoop = position;
+      // A loop that could not run fails its checks with it: "none of them failed" must not open the way to an action.
+      for (const name of claim.site.holds ?? []) {
+        const tally = this.tally(name);
+        tally.failed = true;
+        tally.lastUnpassed = position;
+        if (claim.undetermined) tally.lastLackingAnswer = tally.lastSayingNothing = position;
+      }
       return;
     }
     const tally = this.tally(claim.site.name);
@@ -59,6 +66,10 @@ export class Results {
   passedSince(name: string, count: number): boolean {
     const { last, lastUnpassed } = this.consult(name, count);
     return last >= count && lastUnpassed < count;
+  }
+
+  hasRun(name: string): boolean {
+    return this.tally(name).ran;
   }
 
   /** A check that never ran, when a loop could not, may have been in that loop. */
