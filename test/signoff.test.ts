@@ -370,3 +370,22 @@ test("reasons come once each, in the order of the checks, with the text of their
 test("the guide's commands give the output that it shows", () => {
   expect(project().follow(`${ROOT}/apps/docs/guide/signoff.md`)).toBe(9);
 });
+
+test.each([
+  ["a dict of details", "maker who", '{"action": "PAY"}', '{"id": "Bo", "team": None}'],
+  ["a list of dicts", "maker who", '{"action": "PAY"}', '[{"id": "Cy"}, {"id": "Bo"}]'],
+  ["a set", "maker who", '{"action": "PAY"}', '{"Cy", "Bo"}'],
+  ["a capitalised field", "", '{"Action": "PAY", "Maker": who}', '"Bo"'],
+])("a maker given as %s cannot sign", async (_, clause, outcome, who) => {
+  const { request, sign } = await office(`
+    agent pay(who):
+        signoff PAY by role "controller" ${clause}
+        rule decide:
+            return ${outcome}
+        return decide
+    main:
+        return pay(${who})`);
+  const { record } = await request("1");
+  expect((await sign(record, "bo", "controller")).output).toContain("names bo as a maker");
+  expect((await sign(record, "Ana", "controller")).output).toContain("APPROVED");
+});

@@ -19,8 +19,14 @@ export function itemsOf(value: Value, path: readonly number[] = []): Item[] {
 /** `PAY` matches the string "PAY", and a dict that has it under one of the outcome keys. Null, for `*`, matches all. */
 export function isMatch(name: string | null, value: Value): boolean {
   if (name === null) return true;
-  const isNamed = ([key]: readonly [Value, Value]): boolean =>
-    typeof key === "string" && OUTCOME_KEYS.includes(foldName(key));
-  const words = value instanceof Dict ? [...value.entries()].filter(isNamed).map(([, word]) => word) : [value];
+  const words = value instanceof Dict ? fieldsNamed(value, OUTCOME_KEYS) : [value];
   return words.some((word) => typeof word === "string" && foldName(word) === foldName(name));
+}
+
+/** What a dict holds under any of these keys, however they are capitalised or spaced. */
+export function fieldsNamed(value: Value, keys: readonly string[]): Value[] {
+  if (!(value instanceof Dict)) return [];
+  return [...value.entries()]
+    .filter(([key]) => typeof key === "string" && keys.includes(foldName(key)))
+    .map(([, field]) => field);
 }

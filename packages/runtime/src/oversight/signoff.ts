@@ -1,10 +1,10 @@
-import { ambient, Dict, fail, repr, type Steps, str, type Value } from "@shio/values";
+import { ambient, Dict, fail, repr, ShioSet, type Steps, str, type Value } from "@shio/values";
 import { Claim, isSmall } from "../agents/claim.ts";
 import { toData } from "../agents/data.ts";
 import { describe, Halt, toException } from "../execution/signals.ts";
 import { nextEpoch, type Strand } from "../execution/strand.ts";
 import type { Run } from "../records/run.ts";
-import { isMatch, itemsOf } from "./matching.ts";
+import { fieldsNamed, isMatch, itemsOf } from "./matching.ts";
 import { asDecided, Request } from "./request.ts";
 
 /** Gives a field of the outcome, or else the fallback. */
@@ -95,8 +95,16 @@ function makersOf(rule: SignoffRule, item: Value): string[] {
       ? found
       : fail("NameError", `the maker '${name}' is neither a field of the outcome nor a parameter`);
   });
-  const makers = [fieldOf(item)("maker") ?? null, ...named].flatMap((maker) => itemsOf(maker));
-  return makers.flatMap(({ value }) => (value === null ? [] : str(value)));
+  return [...fieldsNamed(item, ["maker"]), ...named].flatMap(namesIn);
+}
+
+/** A maker may be several people, or a person's details, of which any could be the name that they sign by. */
+function namesIn(maker: Value): string[] {
+  return itemsOf(maker).flatMap(({ value }) => {
+    if (value instanceof Dict) return [...value.entries()].flatMap(([, detail]) => namesIn(detail));
+    if (value instanceof ShioSet) return [...value.map.keys()].flatMap(namesIn);
+    return value === null ? [] : str(value);
+  });
 }
 
 function spell(value: Value): string {
