@@ -68,6 +68,14 @@ test.each([
   ['"error": "KeyError"', "should raise KeyError"],
   ['"outcom": 1', "Did you mean 'outcome'?"],
   ['"at": "2027-01-01"', "expects nothing"],
+  ['"checks": {}', "expects nothing"],
+  ['"outcome": {}', "the outcome is"],
+  [
+    '"replies": {"claim": {"order": "A-1", "phone": "555", "amount": 1}}, "outcome": {"amount": True}',
+    "the outcome is",
+  ],
+  ['"replies": {}, "error": "LookupError"', "no reply for 'claim'"],
+  ['"at": "2027-02-30", "calls": ["shop.refund"]', "no date for 'at'"],
 ])("a case with %s fails, and says why", (fields, why) => {
   const folder = withCase(fields);
   expect(folder.shio("test", "--junit", "out.xml")).toMatchObject({ status: 1, stdout: expect.stringContaining(why) });
@@ -107,6 +115,49 @@ test("a record becomes a case that passes, and holds none of its personal data",
   expect(stdout).not.toMatch(/mira|holt|juniper|98200|12345/i);
   folder.write("main.test.shio", stdout);
   expect(folder.shio("test").stdout).toContain("all passed");
+});
+
+test("a case from a record holds no other spelling of a classified value, and answers each lookup as it was", () => {
+  const folder = project({
+    "main.shio": `
+      from shop import price
+      type Client:
+          name: str pii
+          phone: str pii
+          account: int pii
+          salary: decimal pii
+          born: date pii
+          note: str
+      agent take(message: str, llm):
+          read client: Client from message by llm:
+              Read it.
+          check priced: price("a") < price("b")
+          check known: price("c") > 0
+          rule decide:
+              return {"tel": "tel" + client.phone.replace(" ", ""), "account": f"{client.account:,}", "salary": client.salary,
+                      "dear": client.name.split()[0], "pair": (1, 2)}
+          return decide
+      main:
+          take("MIRA HOLT, 98200-12345, born 4 March 1981", replay(lambda request: read_file("reply.json")))`,
+    "shop.mjs": `
+      import { lookup } from "shio";
+      export const price = lookup((item) => ({ a: [1], b: [2] })[item][0]);`,
+    "reply.json":
+      '{"name": "Mira Holt", "phone": "98200 12345", "account": 777888999, "salary": 54321.50, "born": "1981-03-04", "note": "ask Mira"}',
+  });
+  folder.sign();
+  folder.shio("run", "main.shio", "--traces", "records");
+  const { stdout } = folder.shio("test", "--from", "records");
+  expect(stdout).not.toMatch(/mira|holt|98200|12345|777|54321|1981/i);
+  folder.write("main.test.shio", stdout);
+  expect(folder.shio("test").stdout).toContain("all passed");
+});
+
+test("an action at the top level is not taken, and a call of an agent there is explained", () => {
+  const withTop = (line) => withCase('"calls": ["shop.refund"]', REFUNDS.replace("  main:", `  ${line}\n  main:`));
+  const folder = withTop('refund("A-0")');
+  expect([folder.shio("test").status, existsSync(folder.path("refunded"))]).toEqual([0, false]);
+  expect(withTop('handle(Source("a", text=""), None)').shio("test").stdout).toContain("into 'main:'");
 });
 
 test("live runs ask the model, and give pass rates", async () => {

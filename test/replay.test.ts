@@ -47,6 +47,20 @@ function shop(...counts) {
 }
 
 describe("replay", () => {
+  test("gives a host's dict no fields that it did not have", () => {
+    const folder = project({
+      "main.shio": `
+        import erp
+        agent ask():
+            return erp.quote().each
+        main:
+            ask()`,
+      "erp.mjs": ERP,
+    });
+    expect(folder.shio("run", "main.shio", "--traces", "records").stderr).toContain("AttributeError");
+    expect(folder.shio("replay", "records").stdout).toContain("REPRODUCED");
+  });
+
   test("answers replies, lookups, actions, attributes and the clock from the record, and loads no host code", () => {
     const { shio, read, record, stored } = shop("3");
     const before = [read("calls.txt"), stored({ vaults: true })];

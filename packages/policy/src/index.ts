@@ -6,6 +6,7 @@ export { hasBegun, type PolicySet, type When } from "./resolution/set.ts";
 export { type Coverage, checkCoverage, type Needs } from "./review/coverage.ts";
 export { type FieldChange, type Impact, impactOf, type ValueChange } from "./review/impact.ts";
 export { type ClassSummary, type Summary, summarise } from "./review/summary.ts";
+export { Copies } from "./sealing/copies.ts";
 export type { Classified, Draft } from "./sealing/draft.ts";
 export { standIn } from "./sealing/keeper.ts";
 export { type Sealing, seal } from "./sealing/seal.ts";

@@ -1,4 +1,5 @@
 import { suggest } from "@shio/parser";
+import { isDate } from "@shio/policy";
 import { Agent, type Stage } from "@shio/runtime";
 import { Dict, List, str, toArray, type Value } from "@shio/values";
 
@@ -46,6 +47,9 @@ const KEYS = [
 ];
 
 export function casesOf(stage: Stage): Case[] {
+  if (!stage.isWhole) {
+    throw new CaseError("an agent is called while it loads", "Move that call from the top level into 'main:'.");
+  }
   const cases = stage.names.get("cases");
   if (!(cases instanceof Dict) || cases.size === 0) {
     throw new CaseError(
@@ -86,7 +90,8 @@ function toCase(name: string, given: Value): Case {
     agent.definition.parameters.map((parameter) => parameter.name),
     "input",
   );
-  if (!["checks", "outcome", "error", "calls"].some((key) => fields.has(key)))
+  const error = fields.get("error") ?? undefined;
+  if (!checks?.size && error === undefined && !fields.has("outcome") && !fields.has("calls"))
     refuse("expects nothing", 'Add "outcome", "checks", "calls" or "error".');
   const [at, calls, jurisdiction = null] = [fields.get("at"), fields.get("calls"), fields.get("jurisdiction")];
   const time = at === undefined ? undefined : toTime(str(at));
@@ -103,7 +108,7 @@ function toCase(name: string, given: Value): Case {
     expected: {
       checks: checks ?? new Map(),
       outcome: fields.get("outcome"),
-      error: fields.get("error"),
+      error,
       calls:
         calls === undefined
           ? undefined
@@ -116,6 +121,7 @@ function toCase(name: string, given: Value): Case {
 
 /** A bare date is noon UTC, which is that date in nearly every zone. */
 function toTime(text: string): number {
+  if (!isDate(text.slice(0, 10))) return Number.NaN;
   if (/^\d{4}-\d\d-\d\d$/.test(text)) return Date.parse(`${text}T12:00:00Z`);
   return /^\d{4}-\d\d-\d\d[T ].*(Z|[+-]\d\d:\d\d)$/.test(text) ? Date.parse(text.replace(" ", "T")) : Number.NaN;
 }

@@ -63,10 +63,11 @@ function checkFaults(expected: ReadonlyMap<string, Value>, checks: readonly Chec
   ];
 }
 
-/** An expected dict names only the keys that matter. */
+/** An expected dict names only the keys that matter, unless it is empty. `True` is not 1. */
 function fits(actual: Value | undefined, expected: Value): boolean {
   if (actual === undefined) return false;
-  if (expected instanceof Dict && actual instanceof Dict)
+  if (typeof actual === "boolean" || typeof expected === "boolean") return actual === expected;
+  if (expected instanceof Dict && actual instanceof Dict && expected.size > 0)
     return [...expected.entries()].every(([key, item]) => fits(actual.get(key), item));
   if (expected instanceof List && (actual instanceof List || actual instanceof Tuple)) {
     return (

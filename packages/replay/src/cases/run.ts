@@ -39,14 +39,15 @@ const MOST_NULL_READS = 100;
 export async function runCases(stage: Stage, program: CheckedProgram, options: TestOptions): Promise<TestReport> {
   const bodies: Body[] = [];
   const cases: CaseResult[] = [];
-  const rehearse = (saved: Case, variation: Variation): Promise<Rehearsal> => {
+  const rehearse = async (saved: Case, variation: Variation): Promise<Rehearsal & Pick<Saved, "lacking">> => {
     const understudy = new Saved(saved, saved.time ?? options.now, variation);
     const inputs = (): (Value | undefined)[] => inputsOf(saved, program, options.live?.model);
-    return stage.rehearse(saved.agent, inputs, {
+    const rehearsal = await stage.rehearse(saved.agent, inputs, {
       understudy,
       policies: options.policies,
       jurisdiction: saved.jurisdiction,
     });
+    return { ...rehearsal, lacking: understudy.lacking };
   };
   for (const saved of casesOf(stage)) {
     const result: CaseResult = {
@@ -60,7 +61,7 @@ export async function runCases(stage: Stage, program: CheckedProgram, options: T
     try {
       for (let run = 0; run < result.runs; run++) {
         const rehearsal = await rehearse(saved, { live: options.live !== undefined });
-        const faults = judge(saved, rehearsal);
+        const faults = rehearsal.lacking ? [rehearsal.lacking] : judge(saved, rehearsal);
         bodies.push(rehearsal.body);
         if (faults.length > 0) result.faults = faults;
         else result.passed++;

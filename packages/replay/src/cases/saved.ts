@@ -13,6 +13,8 @@ export interface Variation {
 
 /** Answers from a case. It never lets an action reach the host. */
 export class Saved implements Understudy {
+  /** What the run needed and the case does not give. */
+  lacking: string | undefined;
   private reads = 0;
   private readonly occurrences = new Map<string, number>();
 
@@ -32,7 +34,7 @@ export class Saved implements Understudy {
       this.saved.replies.has(candidate),
     );
     if (label === undefined)
-      return stopRehearsal(`the case has no reply for '${key === null ? name : `${name}[${str(key)}]`}'`);
+      return this.stop(`the case has no reply for '${key === null ? name : `${name}[${str(key)}]`}'`);
     const reply = this.saved.replies.get(label) ?? null;
     return reply === null
       ? noReply("transport", "the case gives no answer")
@@ -44,12 +46,13 @@ export class Saved implements Understudy {
     if (kind === "attribute") return this.attribute(name);
     if (kind !== "lookup" && kind !== "action") return undefined;
     const answer = this.saved.lookups.has(name) ? this.saved.lookups.get(name) : this.saved.actions.get(name);
-    if (answer instanceof Exception) throw answer.type.create(...answer.args);
     if (answer instanceof HostFunction || answer === undefined) {
       if (kind === "action") return null;
-      return answer || this.variation.live ? undefined : stopRehearsal(`the case has no answer for the lookup ${name}`);
+      return answer || this.variation.live ? undefined : this.stop(`the case has no answer for the lookup ${name}`);
     }
-    return isCallable(answer) ? call(answer, toArray(args)) : copy(answer);
+    const given = isCallable(answer) ? call(answer, toArray(args)) : answer;
+    if (given instanceof Exception) throw given.type.create(...given.args);
+    return copy(given);
   }
 
   lacks(): boolean {
@@ -58,6 +61,11 @@ export class Saved implements Understudy {
 
   isLookup(name: string): boolean {
     return this.saved.lookups.has(name);
+  }
+
+  private stop(why: string): never {
+    this.lacking ??= why;
+    return stopRehearsal(why);
   }
 
   /** A plain attribute is saved with a dot before its name, to tell it from a call. */

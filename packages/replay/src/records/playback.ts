@@ -39,7 +39,7 @@ export class Playback implements Understudy {
   inputsOf({ definition }: Agent): (Value | undefined)[] {
     return definition.parameters.map(({ name, fallback }) => {
       const recorded = Object.hasOwn(this.body.inputs, name) ? this.body.inputs[name] : undefined;
-      if (recorded !== undefined) return revive(recorded);
+      if (recorded !== undefined) return revive(recorded, true);
       return fallback === undefined ? this.stop("no-answer", `the record has no input '${name}'`) : undefined;
     });
   }

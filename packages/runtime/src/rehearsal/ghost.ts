@@ -59,8 +59,8 @@ export function absentModel(identity = { provider: "none", name: "none", pin: nu
   return new BackEnd({ identity, ask: async () => noReply("transport", "no model was given") });
 }
 
-/** A value from a record. Host objects and models come back as ghosts, and a dict's keys can be read as fields. */
-export function revive(json: Json): Value {
+/** A value from a record. Host objects and models come back as ghosts. An input may have been of a declared type. */
+export function revive(json: Json, mayHaveFields = false): Value {
   if (typeof json !== "object" || json === null) return decode(json);
   const revived: Value[] = [];
   const hollow = (part: Json): Json => {
@@ -72,7 +72,8 @@ export function revive(json: Json): Value {
   };
   const fill = (value: Value): Value => {
     if (value instanceof Opaque) return revived[Number(value.typeName)] ?? value;
-    return value instanceof ShioObject && value.copyWith ? withFields(value.copyWith(fill)) : value;
+    const filled = value instanceof ShioObject && value.copyWith ? value.copyWith(fill) : value;
+    return mayHaveFields ? withFields(filled) : filled;
   };
   return fill(decode(hollow(json)));
 }

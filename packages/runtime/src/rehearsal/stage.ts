@@ -12,9 +12,22 @@ import { toDraft } from "../records/body.ts";
 import { attempt, Loaded } from "../records/decision.ts";
 import { governanceAt } from "../records/governance.ts";
 import { Log, Run } from "../records/run.ts";
+import { Ghost } from "./ghost.ts";
 import type { Understudy } from "./understudy.ts";
 
 const NO_ID = "0".repeat(32);
+
+/** For a top level that loads with its real host code. It may look, but an action is not taken and gives a ghost. */
+const WITHOUT_ACTIONS: Understudy = {
+  time: 0,
+  reply: () => undefined,
+  recall: (_agent, kind, name, _args, isThere) => {
+    const isCall = kind === "action" || (kind === "lookup" && !isThere);
+    return isCall ? new Ghost(`${name}()`) : undefined;
+  },
+  lacks: () => false,
+  isLookup: () => false,
+};
 
 export type Direction = Pick<Settings, "policies" | "jurisdiction"> & { understudy: Understudy };
 
@@ -34,20 +47,22 @@ export class Stage {
     private readonly session: Session,
     /** The entry's top-level names. */
     readonly names: ReadonlyMap<string, Value | undefined>,
+    /** False if loading ended early, at a call of an agent. */
+    readonly isWhole: boolean,
   ) {}
 
   /** With an understudy, it answers for the top level too and no host code is loaded. Loading ends at a call of an agent. */
   static async open(image: ProgramImage, platform: Platform, understudy?: Understudy): Promise<Stage> {
     const session = { ...newSession(image, platform), agents: new Map() };
-    const settings = toSettings({ policies: null, jurisdiction: null, understudy });
+    const settings = toSettings({ policies: null, jurisdiction: null, understudy: understudy ?? WITHOUT_ACTIONS });
     try {
       const { names } = await loadModules(image, session, settings, {
         entryName: understudy && "__main__",
         withoutHosts: understudy !== undefined,
       });
-      return new Stage(session, new Map(names));
+      return new Stage(session, new Map(names), true);
     } catch (thrown) {
-      if (thrown instanceof Loaded) return new Stage(session, new Map());
+      if (thrown instanceof Loaded) return new Stage(session, new Map(), false);
       throw toHostError(thrown);
     }
   }
@@ -90,6 +105,6 @@ function* perform(strand: Strand, agent: Agent, inputs: () => (Value | undefined
   };
 }
 
-function toSettings(direction: Omit<Direction, "understudy"> & { understudy: Understudy | undefined }): Settings {
+function toSettings(direction: Direction): Settings {
   return { ...direction, recorder: null, actor: null, vault: false, signal: undefined };
 }
