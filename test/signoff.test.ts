@@ -389,3 +389,22 @@ test.each([
   expect((await sign(record, "bo", "controller")).output).toContain("names bo as a maker");
   expect((await sign(record, "Ana", "controller")).output).toContain("APPROVED");
 });
+
+test.each([
+  ["another clause", '{"action": "PAY", "amount": 50, "who": "Bo"}'],
+  ["another item", '[{"action": "PAY", "amount": 5, "who": "Bo"}, {"action": "PAY", "amount": 5000, "who": "Cy"}]'],
+  ["an item that a dict wraps", 'dict(batch=dict(payments=[{"action": "PAY", "amount": 5000, "who": "Bo"}]))'],
+])("a maker cannot sign what %s asked for", async (_, outcome) => {
+  const { request, sign } = await office(`
+    agent pay():
+        signoff PAY when amount > 1000 by role "controller" maker who
+        signoff PAY when amount > 10 by role "controller"
+        rule decide:
+            return ${outcome}
+        return decide
+    main:
+        return pay()`);
+  const { record } = await request("1");
+  expect((await sign(record, "bo", "controller")).output).toContain("names bo as a maker");
+  expect((await sign(record, "Ana", "controller")).output).toContain("APPROVED");
+});

@@ -16,6 +16,14 @@ export function itemsOf(value: Value, path: readonly number[] = []): Item[] {
   return value.items.flatMap((item, index) => itemsOf(item, [...path, index]));
 }
 
+/** The dicts inside one that only wraps them, as `{"payments": [...]}` does. */
+export function wrappedIn(value: Value): Value[] {
+  if (!(value instanceof Dict) || fieldsNamed(value, OUTCOME_KEYS).length > 0) return [];
+  return [...value.entries()]
+    .flatMap(([, field]) => itemsOf(field))
+    .flatMap((item) => (item.value instanceof Dict ? [item.value, ...wrappedIn(item.value)] : []));
+}
+
 /** `PAY` matches the string "PAY", and a dict that has it under one of the outcome keys. Null, for `*`, matches all. */
 export function isMatch(name: string | null, value: Value): boolean {
   if (name === null) return true;

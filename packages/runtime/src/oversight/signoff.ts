@@ -4,7 +4,7 @@ import { toData } from "../agents/data.ts";
 import { describe, Halt, toException } from "../execution/signals.ts";
 import { nextEpoch, type Strand } from "../execution/strand.ts";
 import type { Run } from "../records/run.ts";
-import { fieldsNamed, isMatch, itemsOf } from "./matching.ts";
+import { fieldsNamed, isMatch, itemsOf, wrappedIn } from "./matching.ts";
 import { asDecided, Request } from "./request.ts";
 
 /** Gives a field of the outcome, or else the fallback. */
@@ -41,15 +41,22 @@ export function* underSignoff(strand: Strand, run: Run, rules: readonly SignoffR
 
 function* requestFor(strand: Strand, rules: readonly SignoffRule[], outcome: Value): Steps<Request | null> {
   const request = new Request();
-  const items = itemsOf(outcome).map(({ value }) => value);
-  for (const rule of rules) {
-    for (const item of items.length > 0 ? items : [outcome]) {
-      if (!isMatch(rule.outcome, item)) continue;
-      const because = yield* reasonFor(strand, rule, item);
-      if (because !== null) request.add(rule.roles, [because], makersOf(rule, item));
-    }
+  const listed = itemsOf(outcome).map(({ value }) => value);
+  const items = listed.length > 0 ? listed : [outcome];
+  const withWrapped = items.concat(items.flatMap(wrappedIn));
+  const matches = rules.flatMap((rule) =>
+    (rule.outcome === null ? items : withWrapped)
+      .filter((item) => isMatch(rule.outcome, item))
+      .map((item) => ({ rule, item })),
+  );
+  for (const { rule, item } of matches) {
+    const because = yield* reasonFor(strand, rule, item);
+    if (because !== null) request.add(rule.roles, [because], []);
   }
-  return request.roles.length > 0 ? request : null;
+  if (request.roles.length === 0) return null;
+  // A signature approves the whole outcome, so a maker is barred even if another clause or item asked for it.
+  for (const { rule, item } of matches) request.add([], [], makersOf(rule, item));
+  return request;
 }
 
 /** The condition is as pure as a check. One that cannot be evaluated needs sign-off. */
