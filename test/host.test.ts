@@ -205,6 +205,13 @@ describe("runs", () => {
     expect(folder.records()).toMatchObject([{ status: "failed", error: { type: "InterruptedError" } }]);
   });
 
+  test("one whose replay function hangs can be cancelled", async () => {
+    const { a } = await agents("agent a(llm):\n    read r: str by llm:\n        Read.\n    check c: r");
+    const controller = new AbortController();
+    const llm = replay(() => new Promise(() => controller.abort(new Error("gave up"))));
+    await expect(a({ llm }, { signal: controller.signal })).rejects.toThrow("gave up");
+  });
+
   test("parallel keeps the order and the limit, and records each decision", () => {
     const folder = project({
       "main.shio": `

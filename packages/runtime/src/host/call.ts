@@ -10,6 +10,7 @@ import {
   type Value,
   waitFor,
 } from "@shio/values";
+import { untilAborted } from "../execution/abort.ts";
 import { describe, Halt } from "../execution/signals.ts";
 import { currentStrand, type Strand } from "../execution/strand.ts";
 import { noteClassified } from "../records/classes.ts";
@@ -91,7 +92,7 @@ function* perform(strand: Strand, callee: HostFunction, args: unknown[]): Steps<
   try {
     const result = apply(callee, args);
     if (!isThenable(result)) return result;
-    return yield* waitFor(callee.onlyLooks && signal ? untilAborted(result, signal) : result);
+    return yield* waitFor(callee.onlyLooks ? untilAborted(result, signal) : result);
   } catch (thrown) {
     if (callee.onlyLooks) strand.checkAlive();
     throw hostError(thrown);
@@ -118,14 +119,4 @@ function toAnswer(strand: Strand, { answer, name }: HostFunction, result: Value,
 
 function isThenable(result: unknown): result is PromiseLike<unknown> {
   return typeof result === "object" && result !== null && "then" in result && typeof result.then === "function";
-}
-
-function untilAborted(promise: PromiseLike<unknown>, signal: AbortSignal): Promise<unknown> {
-  return new Promise((resolve, reject) => {
-    if (signal.aborted) reject(signal.reason);
-    signal.addEventListener("abort", reject, { once: true });
-    Promise.resolve(promise)
-      .then(resolve, reject)
-      .finally(() => signal.removeEventListener("abort", reject));
-  });
 }

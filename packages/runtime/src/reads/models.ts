@@ -15,6 +15,7 @@ import {
   typeName,
   type Value,
 } from "@shio/values";
+import { untilAborted } from "../execution/abort.ts";
 import { describe, toException } from "../execution/signals.ts";
 import type { Strand } from "../execution/strand.ts";
 import type { Source } from "./source.ts";
@@ -72,8 +73,10 @@ export class Replay extends ModelValue {
   async answer(question: Question, strand: Strand): Promise<ModelReply> {
     try {
       const outside = strand.fork(strand.session.frozenBelow ?? ambient.floor, false);
-      return { ok: true, raw: await outside.drive(this.reply(question)), served: null, usage: null };
+      const raw = await untilAborted(outside.drive(this.reply(question)), question.signal);
+      return { ok: true, raw, served: null, usage: null };
     } catch (thrown) {
+      if (question.signal?.aborted) return noReply("transport", "the run was cancelled");
       return noReply("transport", `replay(fn) raised ${describe(toException(thrown))}`);
     }
   }
