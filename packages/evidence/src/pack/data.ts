@@ -28,13 +28,13 @@ export interface EvidenceData {
   monitoring: MonitorResult;
 }
 
-const MOST_FINDINGS = 200;
+export const MOST_FINDINGS = 200;
 
 /** Verifies the whole ledger, and adds up one period of it. */
 export async function gatherEvidence(options: EvidenceOptions): Promise<EvidenceData> {
   const { store, crypto, from, to, jurisdiction, policies, now } = options;
   if (jurisdiction !== undefined) policies?.checkJurisdiction(jurisdiction);
-  const integrity = await verifyLedger(options);
+  const integrity = withoutPeople(await verifyLedger(options));
   const figures = new Figures({ from, to, jurisdiction, baselineWeeks: DEFAULTS.baselineWeeks });
   let [incomplete, policy]: [string | null, EvidenceData["policy"]] = [null, null];
   try {
@@ -60,6 +60,21 @@ export async function gatherEvidence(options: EvidenceOptions): Promise<Evidence
     reasons: figures.reasons.toJSON(),
     policy,
     monitoring: toResult(figures, { ...DEFAULTS, now }),
+  };
+}
+
+/** These findings quote what staff typed: a hold's reason, which often names a customer, or a signer's name. */
+function withoutPeople(report: Report): Report {
+  return {
+    ...report,
+    problems: report.problems.map((problem) =>
+      problem.word === "NOT ALLOWED"
+        ? { ...problem, message: "this entry breaks a rule; shio verify says which" }
+        : problem,
+    ),
+    notes: report.notes.map((note) =>
+      note.word === "ON HOLD" ? { ...note, message: "it is on legal hold; shio verify gives the reason" } : note,
+    ),
   };
 }
 

@@ -1,6 +1,6 @@
 import { percent } from "@shio/monitor";
 import { type Block, code, type Document, heading, paragraph, type Text, table } from "../document/blocks.ts";
-import type { EvidenceData } from "./data.ts";
+import { type EvidenceData, MOST_FINDINGS } from "./data.ts";
 
 const MOST_ROWS = 50;
 
@@ -141,6 +141,9 @@ function policy({ policy: rules }: EvidenceData): Block[] {
       ["Record", "Finding"],
       rules.findings.map(({ file, message }) => [file, message]),
     ),
+    ...(rules.findings.length === MOST_FINDINGS
+      ? [paragraph(`The pack holds only the first ${MOST_FINDINGS} findings: shio audit lists all.`)]
+      : []),
   ];
 }
 
