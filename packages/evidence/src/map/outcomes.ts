@@ -35,7 +35,6 @@ export function outcomesIn(unit: Unit, agent: Agent, flow: Flow): Outcome[] {
   });
 }
 
-/** After an `if` that leaves, the rest is reached only when it did not hold. */
 function* returnsIn(unit: Unit, body: readonly Statement[], outer: readonly string[]): Iterable<[Return, string[]]> {
   const path = [...outer];
   for (const statement of body) {
@@ -55,20 +54,28 @@ function* returnsIn(unit: Unit, body: readonly Statement[], outer: readonly stri
         yield* returnsIn(unit, handled, [...path, `except ${type ? unit.file.slice(type) : ""}`.trim()]);
       yield* returnsIn(unit, statement.finalizer, path);
     }
-    if (statement.kind !== "If") continue;
-    const test = unit.file.slice(statement.test);
-    yield* returnsIn(unit, statement.body, [...path, test]);
-    yield* returnsIn(unit, statement.otherwise, [...path, `not (${test})`]);
-    path.push(...passedOver(unit, [statement]));
+    if (statement.kind === "If") {
+      const test = unit.file.slice(statement.test);
+      yield* returnsIn(unit, statement.body, [...path, test]);
+      yield* returnsIn(unit, statement.otherwise, [...path, `not (${test})`]);
+    }
+    path.push(...toGetPast(unit, [statement]));
   }
 }
 
-function passedOver(unit: Unit, [only, ...more]: readonly Statement[]): string[] {
-  if (
-    only?.kind !== "If" ||
-    more.length > 0 ||
-    !["Return", "Raise", "Continue", "Break"].includes(only.body.at(-1)?.kind ?? "")
-  )
-    return [];
-  return [`not (${unit.file.slice(only.test)})`, ...passedOver(unit, only.otherwise)];
+/** What must hold to reach the code after these statements. A way out that no plain condition describes is named by its line. */
+function toGetPast(unit: Unit, body: readonly Statement[]): string[] {
+  const [only] = body;
+  if (only?.kind === "If" && body.length === 1) {
+    const test = unit.file.slice(only.test);
+    if (leaves(only.body)) return [`not (${test})`, ...toGetPast(unit, only.otherwise)];
+    if (leaves(only.otherwise)) return [test, ...toGetPast(unit, only.body)];
+  }
+  return statementsIn(body)
+    .filter(({ kind }) => kind === "Return" || kind === "Raise")
+    .map(({ kind, start }) => `no ${kind.toLowerCase()} at line ${unit.file.locate(start).line}`);
+}
+
+function leaves(body: readonly Statement[]): boolean {
+  return ["Return", "Raise", "Continue", "Break"].includes(body.at(-1)?.kind ?? "");
 }

@@ -43,13 +43,11 @@ export function outsideOf({ units }: CheckedProgram, flow: Flow): Outside {
 
 function modelRow(unit: Unit, call: Call): Text[] {
   const provider = unit.file.slice(call.callee);
+  // Its argument spells out a model's answers, which may be about people.
+  if (provider === "replay") return [provider, "none", "saved answers, which are part of the program"];
   const pin = call.keywords.find(({ name }) => name === "digest" || name === "pinned");
   const how = pin?.name === "digest" ? ", checked against what is served" : ", as the provider promises";
-  const pinned: Text = pin
-    ? [code(unit.file.slice(pin.value)), how]
-    : provider === "replay"
-      ? "saved answers, which are part of the program"
-      : { strong: "not pinned" };
+  const pinned: Text = pin ? [code(unit.file.slice(pin.value)), how] : { strong: "not pinned" };
   return [provider, code(firstArgument(unit, call).slice(0, 60)), pinned];
 }
 
