@@ -1,7 +1,8 @@
 import { findDecision, type Key, LedgerError, readRecord, verifyLedger } from "@shio/ledger";
-import { nodeCryptography as crypto, FolderReader } from "@shio/ledger/node";
+import { nodeCryptography as crypto, FolderReader, loadVaultKey } from "@shio/ledger/node";
 import { type Decisions, type DecisionsOptions, openDecisions } from "@shio/loader/node";
 import { addDays, DEFAULTS, dateOf, Figures, survey, toResult } from "@shio/monitor";
+import { approversIn } from "@shio/policy/node";
 import { Catalogue } from "./catalogue.ts";
 import { toRow, toStory } from "./story.ts";
 import type { Listing, Overview, Row, Story } from "./views.ts";
@@ -84,6 +85,8 @@ export class Desk {
       store: new FolderReader(folder),
       crypto,
       keys: options.keys,
+      vet: approversIn(options.policies),
+      vaultKey: loadVaultKey(options.vaultKey ?? process.env.SHIO_VAULT_KEY),
     });
     const now = Date.now();
     const figures = new Figures({
