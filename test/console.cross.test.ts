@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { SHIO } from "./project.ts";
-import { HOSTILE, quarter } from "./quarter.ts";
+import { APPROVERS, HOSTILE, quarter } from "./quarter.ts";
 
 async function serve(folder, actor) {
   const child = spawn(process.execPath, [SHIO, "console", "records", "--as", actor], {
@@ -92,6 +92,18 @@ test("the console refuses what the command refuses, and anyone without its token
     409,
     expect.stringContaining("maker-checker"),
   ]);
+});
+
+test("the console gives the verdict of shio verify on a sign-off by someone who is not listed", async () => {
+  const folder = await quarter({ faulty: true, days: 2 });
+  const [{ file }] = JSON.parse(folder.shio("signoff", "records", "--json").stdout).pending;
+  folder.shio("signoff", `records/${file}`, "--as", "Ravi", "--role", "controller", "--meaning", "ok");
+  folder.write("policies/staff.policy", APPROVERS);
+  folder.env.SHIO_POLICIES = "policies";
+  expect(folder.verify().stdout).toContain("NOT ALLOWED");
+  const url = await serve(folder, "e-1");
+  const headers = { authorization: `Bearer ${url.searchParams.get("token")}` };
+  expect(await (await fetch(new URL("/api/overview", url), { headers })).json()).toMatchObject({ verdict: "FAILED" });
 });
 
 test("the map and the report are pages that load nothing, and fit their width", async () => {

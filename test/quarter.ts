@@ -7,6 +7,14 @@ import { project } from "./project.ts";
 
 export const HOSTILE = '<img src=x onerror="document.title=1"> `|*[a](b) <!channel>';
 
+/** A list that has always been in force, and names one controller. */
+export const APPROVERS = `
+  approvers "Staff" version 1:
+      effective 2020-01-01
+      source "The board"
+      approved_by "The board"
+      "e-1": { roles: ["controller"], key: "MCowBQYDK2VwAyEA2+mCyjzzXVfO1bUwrBNkT9KOobOmskNcw5mk6lfKlyo=" }`;
+
 export const LOANS = `
   regulated
   import bank

@@ -5,7 +5,7 @@ import { readdirSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { project, SHIO } from "./project.ts";
-import { HOSTILE, LOANS, quarter } from "./quarter.ts";
+import { APPROVERS, HOSTILE, LOANS, quarter } from "./quarter.ts";
 
 const PERIOD = ["--from", "2026-11-02", "--to", "2027-01-31"];
 const PUBKEY = ["--pubkey", "keys/shio-signing.pub"];
@@ -52,6 +52,30 @@ describe("a quarter", () => {
   }, 120_000);
 });
 
+test("monitor refuses signed records that have lost their ledger, where it could not see what waits", async () => {
+  const folder = await quarter({ faulty: true, days: 2 });
+  rmSync(folder.path("records/ledger.jsonl"));
+  expect(folder.shio("monitor", "records")).toMatchObject({ status: 2, stderr: expect.stringContaining("no ledger") });
+});
+
+test("monitor adds up unsigned traces, which may have vaults", () => {
+  const folder = project({
+    "main.shio": `
+      type Person:
+          name: str pii
+      agent a(llm):
+          read person: Person by llm:
+              Who?
+          check named: person.name != ""
+          rule decide:
+              return "NO" if checks.failures() else "YES"
+          return decide
+      a(replay(lambda request: '{"name": "Kavya Menon"}'))`,
+  });
+  folder.shio("run", "main.shio", "--traces", "records");
+  expect(monitor(folder)).toMatchObject({ decisions: 1, rates: { "a.named": { passed: 1, ran: 1 } } });
+});
+
 describe("a pack", () => {
   test("is checked for an edited, missing or added file, and for a wrong signer", async () => {
     const folder = await quarter({ faulty: false, days: 1 });
@@ -82,6 +106,33 @@ describe("a pack", () => {
     spoil(folder);
     expect(pack(folder).status).toBe(1);
     expect(folder.read("pack/evidence.md")).toMatch(/^\*\*The ledger does NOT verify.*figures are incomplete/s);
+  });
+
+  test("names neither the reason for a hold nor a signer who was not allowed", async () => {
+    const folder = await quarter({ faulty: true, days: 2 });
+    const [{ file }] = monitor(folder).pending;
+    folder.shio("hold", `records/${file}`, "--reason", "Kavya Menon v. the bank");
+    folder.shio("signoff", `records/${file}`, "--as", "Ravi", "--role", "controller", "--meaning", "ok");
+    folder.write("policies/staff.policy", APPROVERS);
+    expect(folder.verify("--policies", "policies").stdout).toMatch(/^(?=.*Kavya)(?=.*Ravi)/s);
+    expect(pack(folder, "--policies", "policies").status).toBe(1);
+    expect(folder.read("pack/evidence.md")).toMatch(/NOT ALLOWED.*ON HOLD/s);
+    for (const name of ["evidence.md", "evidence.html", "data.json"])
+      expect(folder.read(`pack/${name}`)).not.toMatch(/Kavya|Ravi/);
+  });
+
+  test("counts an erased decision, and says when it holds only some of the audit's findings", async () => {
+    const folder = await quarter({ faulty: false, days: 17 });
+    expect(folder.shio("erase", `records/${folder.names()[0]}`, "--reason", "asked").status).toBe(0);
+    folder.write(
+      "policies/data.policy",
+      'policy "Data" version 1:\n    effective 2020-01-01\n    source "a"\n    approved_by "a"\n    *: vault\n',
+    );
+    expect(JSON.parse(pack(folder, "--policies", "policies", "--json").stdout)).toMatchObject({
+      decisions: 204,
+      integrity: { verdict: "VERIFIED", erased: 1 },
+    });
+    expect(folder.read("pack/evidence.md")).toContain("only the first 200 findings");
   });
 
   test("lists the versions in force, and the audit's findings", async () => {
@@ -135,6 +186,7 @@ describe("a webhook", () => {
       `v1,${createHmac("sha256", Buffer.alloc(24, 7)).update(signed).digest("base64")}`,
     );
     expect((await post((response) => response.end(), "--pending-days", "100")).received).toEqual([]);
+    expect((await post((response) => response.end(), "--webhook-timeout", "16.1")).status).toBe(0);
     const [heartbeat] = (await post((response) => response.end(), "--always-post", "--jurisdiction", "<!channel>"))
       .received;
     expect(JSON.parse(heartbeat.body).text).toContain("&lt;!channel&gt;");
@@ -172,6 +224,29 @@ describe("the decision map", () => {
     ]) {
       expect(stdout).toContain(row);
     }
+  });
+
+  test("gives the conditions that earlier returns put on an outcome, and leaves out saved answers", () => {
+    const source = `
+      model llm = replay(lambda request: "Kavya Menon")
+      agent a(n: int):
+          rule decide:
+              if n > 0:
+                  pass
+              else:
+                  return "NONE"
+              if n > 5:
+                  if n < 9:
+                      return "SOME"
+              for each in range(n):
+                  if each == 20:
+                      return "MANY"
+              return "REST"
+          return decide`;
+    const { stdout } = project({ "a.shio": source }).shio("explain", "a.shio");
+    expect(stdout).toContain("| `n > 0` and `n > 5` and `n < 9` |");
+    expect(stdout).toContain("| `n > 0` and `no return at line 10` and `no return at line 13` |");
+    expect(stdout).not.toContain("Kavya");
   });
 
   test("keeps a program's text as text", () => {

@@ -71,8 +71,15 @@ function count(describe: string, fallback: number) {
 async function addFolder(figures: Figures, folder: string): Promise<void> {
   if (!existsSync(folder)) throw new UsageError(`there is no folder ${folder}`);
   if (!holdsLedger(folder)) {
-    for await (const { file, record } of readRecords([folder]))
+    for await (const { file, record } of readRecords([folder])) {
+      // Only the ledger knows what waits, so without it all would seem well.
+      if (record.integrity)
+        throw new UsageError(
+          `${folder} holds signed records, but no ledger`,
+          "Name the folder with their ledger.jsonl.",
+        );
       figures.add({ file: basename(file), body: record.body, decision: null });
+    }
     return;
   }
   const { show, clear } = progress();

@@ -19,7 +19,7 @@ export function toWebhook(
       body,
       headers,
       redirect: "manual",
-      signal: AbortSignal.timeout(seconds * 1000),
+      signal: AbortSignal.timeout(Math.ceil(seconds * 1000)),
     } as const;
     const response = await fetch(url, request).catch((error: Error) => {
       throw new UsageError(
