@@ -1,4 +1,4 @@
-import { canonicalJson, MemoryStore, parseKey, parseSigner } from "@shio/ledger";
+import { canonicalJson, commitment, MemoryStore, parseKey, parseSigner } from "@shio/ledger";
 import { nodeCryptography as crypto } from "@shio/ledger/node";
 import { describe, expect, test } from "vitest";
 import { endorsedMessage, entryHash, signedMessage } from "../src/chain/entry.ts";
@@ -235,6 +235,37 @@ test("a commitment that was false when signed is found by opening every one", as
   record.vault["/inputs/letter"].value = "another letter";
   await ledger.record(record);
   expect(wordsOf((await verifyStore(ledger.store, { everySignature: true })).problems)).toEqual(["TAMPERED"]);
+});
+
+test.each([
+  ["as entered", (claim) => claim, "paid", []],
+  ["with another value", (claim) => claim, "refused", ["TAMPERED"]],
+  ["under another claim", (claim) => claim + 1, "paid", ["TAMPERED"]],
+])("opening every commitment checks a receipt that is stored %s", async (_, placeOf, value, expected) => {
+  const ledger = testLedger();
+  const record = sampleRecord();
+  record.body.settlements = [{ id: record.body.id, block: 0, outcome: "PAY", path: [] }];
+  const { entered, file } = await ledger.record(record);
+  const claimed = await ledger.amend(entered.decision, { kind: "claim", item: 0, by: "Dana", hosts: [] });
+  const salt = "ab".repeat(16);
+  const items = { ...record.vault, [`/receipts/${placeOf(claimed.last)}`]: { salt, value, classes: [] } };
+  const content = ledger.vaults.toText(record.body.id, items);
+  const hashes = { receipt: commitment(crypto, { salt, value: "paid" }), vault: crypto.sha256(content) };
+  const statement = { kind: "receipt", item: 0, claim: claimed.last, ok: true, ...hashes };
+  await ledger.amend(claimed, statement, [{ name: `vault/${file}`, content }]);
+  expect(wordsOf((await verifyStore(ledger.store, { everySignature: true })).problems)).toEqual(expected);
+});
+
+test("a hold that is entered while verify runs does not excuse an edited record", async () => {
+  const ledger = testLedger();
+  const { entered, file } = await ledger.record(sampleRecord());
+  const store = new MemoryStore(textsOf(ledger.store).set(file, "{}"));
+  const names = store.names.bind(store);
+  store.names = async function* () {
+    await testLedger({ store }).amend(entered.decision, { kind: "hold", ...STAFF });
+    yield* names();
+  };
+  expect(wordsOf((await verifyStore(store)).problems)).toEqual(["TAMPERED"]);
 });
 
 test("opening encrypted vaults needs their key", async () => {

@@ -26,11 +26,19 @@ export function openBody(crypto: Cryptography, body: Body, openings: Openings): 
     const place = locate(opened, pointer);
     const marker = place?.parent[place.key];
     if (!place || !isSealed(marker) || !isOpening(opening) || marker.$sealed !== commitment(crypto, opening)) {
-      throw new LedgerError("tampered", `the value stored for ${pointer} is not the one that the record commits to`);
+      throw falseOpening(pointer);
     }
     place.parent[place.key] = JSON.parse(JSON.stringify(opening.value));
   }
   return opened;
+}
+
+/** Throws `tampered` unless each receipt among the openings opens the commitment that `entered` has for its pointer. */
+export function checkReceipts(crypto: Cryptography, openings: Openings, entered?: Map<string, string>): void {
+  for (const [pointer, opening] of Object.entries(openings)) {
+    if (!pointer.startsWith(RECEIPTS)) continue;
+    if (!isOpening(opening) || entered?.get(pointer) !== commitment(crypto, opening)) throw falseOpening(pointer);
+  }
 }
 
 /** The marker at a place in a body, if there is one. */
@@ -54,6 +62,10 @@ export function escapeStep(key: string): string {
 
 export function isSealed(value: Json | undefined): value is Sealed {
   return isObject(value) && typeof value.$sealed === "string";
+}
+
+function falseOpening(pointer: string): LedgerError {
+  return new LedgerError("tampered", `the value stored for ${pointer} is not the one that the record commits to`);
 }
 
 function isOpening(value: Json): boolean {

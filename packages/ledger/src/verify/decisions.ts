@@ -3,6 +3,7 @@ import { advance, type Decision, newDecision, type StoredFiles } from "../chain/
 import { remarks } from "../chain/remarks.ts";
 import { toText } from "../crypto/bytes.ts";
 import { isObject, toObject } from "../json.ts";
+import { RECEIPTS } from "../record/commitment.ts";
 import { isVaultName, RECORD_NAME, VAULTS } from "../record/names.ts";
 import { Column } from "./column.ts";
 import { FileCheck } from "./files.ts";
@@ -10,6 +11,13 @@ import type { Findings, Problem } from "./findings.ts";
 import type { ChainLine } from "./links.ts";
 import { checkSignoffs, type SignoffOptions } from "./signoffs.ts";
 import { DecisionTable } from "./table.ts";
+
+interface History {
+  decision: Decision;
+  /** What its files were before they were last rewritten. */
+  earlier: StoredFiles | null;
+  receipts: Map<string, string>;
+}
 
 /**
  * Checks each decision's entries and files, in flat memory.
@@ -85,20 +93,20 @@ export class DecisionCheck {
 
   private async revisit(row: number): Promise<Problem[]> {
     const indexes = this.table.entriesOf(row);
-    const { decision, earlier } = await this.addUp(indexes);
+    const { decision, earlier, receipts } = await this.addUp(indexes);
     const { stored } = decision;
     const place = stored ? { file: stored.file } : { entry: indexes[0] };
     for (const remark of remarks(decision)) this.findings.notes.push({ ...remark, ...place });
     if (!stored) return [];
     if (decision.erased) this.erased++;
     for (const state of earlier && this.options.store.interrupted ? this.halfRewritten(earlier, stored) : []) {
-      if ((await this.files.check([state], true)).flat().length > 0) continue;
+      if ((await this.files.check([{ ...state, receipts }], true)).flat().length > 0) continue;
       this.expect(row, state);
       const message = "its erasure or migration was cut off, so data is still there; the next writer finishes it";
       return [{ word: "INTERRUPTED", file: stored.file, message }];
     }
     this.expect(row, stored);
-    const problems = (await this.files.check([stored], true)).flat();
+    const problems = (await this.files.check([{ ...stored, receipts }], true)).flat();
     if (problems.length === 0 && decision.signoffs.length > 0)
       await checkSignoffs(this.options, { ...decision, stored }, this.findings);
     return problems;
@@ -111,10 +119,10 @@ export class DecisionCheck {
     return states.filter(({ record }) => changesVault || record !== after.record);
   }
 
-  /** `earlier` is what its files were before they were last rewritten. */
-  private async addUp(indexes: number[]): Promise<{ decision: Decision; earlier: StoredFiles | null }> {
+  private async addUp(indexes: number[]): Promise<History> {
     let decision = newDecision("");
     let earlier: StoredFiles | null = null;
+    const receipts = new Map<string, string>();
     for (const index of indexes) {
       const entry = toEntry(await this.options.store.entryAt(index));
       if (typeof entry === "string" || !isDecisionEntry(entry)) {
@@ -129,8 +137,9 @@ export class DecisionCheck {
       }
       decision = typeof after === "string" ? { ...before, last: entry.position } : after;
       if (decision.stored !== before.stored) earlier = before.stored;
+      if (entry.kind === "receipt" && entry.receipt) receipts.set(RECEIPTS + entry.claim, entry.receipt);
     }
-    return { decision, earlier };
+    return { decision, earlier, receipts };
   }
 
   private expect(row: number, { file, vault }: StoredFiles): void {

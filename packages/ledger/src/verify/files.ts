@@ -3,7 +3,7 @@ import { toText } from "../crypto/bytes.ts";
 import type { Cryptography } from "../crypto/cryptography.ts";
 import { LedgerError } from "../error.ts";
 import { canonicalJson } from "../json.ts";
-import { openBody } from "../record/commitment.ts";
+import { checkReceipts, openBody } from "../record/commitment.ts";
 import { parseRecord } from "../record/file.ts";
 import { hasHash } from "../record/layout.ts";
 import { recordName, sourceName, vaultName } from "../record/names.ts";
@@ -20,6 +20,9 @@ export interface FileOptions {
   /** Needed only to open the commitments of encrypted vaults. */
   vaultKey?: Uint8Array;
 }
+
+/** `receipts` has the commitment of each receipt entry, by the pointer of its vault item. */
+type Expected = StoredFiles & { receipts?: Map<string, string> };
 
 /** Compares stored files with what the chain says of them. */
 export class FileCheck {
@@ -42,7 +45,7 @@ export class FileCheck {
   }
 
   /** The problems of each decision's files. `rewritten` also confirms that the body is still the one first signed. */
-  async check(decisions: StoredFiles[], rewritten = false): Promise<Problem[][]> {
+  async check(decisions: Expected[], rewritten = false): Promise<Problem[][]> {
     const { store, everySignature } = this.options;
     const contents = await store.read(this.namesOf(decisions));
     let next = 0;
@@ -94,14 +97,16 @@ export class FileCheck {
     return problems;
   }
 
-  private open({ file, body: sha256 }: StoredFiles, record: Uint8Array, vault: Uint8Array | null): Problem[] {
+  private open({ file, body: sha256, receipts }: Expected, record: Uint8Array, vault: Uint8Array | null): Problem[] {
     const { crypto } = this.options;
     try {
       const { body, clear, integrity } = parseRecord(record);
       if (crypto.sha256(canonicalJson(body)) !== sha256 || integrity?.sha256 !== sha256 || recordName(body) !== file) {
         return [{ word: "TAMPERED", file, message: "its body is not the one that was signed" }];
       }
-      openBody(crypto, body, vault ? { ...clear, ...this.vaults.parse(body.id, vault) } : clear);
+      const openings = vault ? { ...clear, ...this.vaults.parse(body.id, vault) } : clear;
+      openBody(crypto, body, openings);
+      checkReceipts(crypto, openings, receipts);
       return [];
     } catch (error) {
       if (!(error instanceof LedgerError) || error.code === "no_key" || error.code === "wrong_key") throw error;

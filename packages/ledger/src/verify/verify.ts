@@ -1,3 +1,4 @@
+import { toEntry } from "../chain/entry.ts";
 import { LedgerError } from "../error.ts";
 import { LEDGER_FILE } from "../record/names.ts";
 import { decisionOf } from "../store/lines.ts";
@@ -71,8 +72,16 @@ function anchorChecks({ crypto, head, checkpoint }: VerifyOptions): AnchorCheck[
 async function withoutLaterWrites(problems: Problem[], { store }: VerifyOptions, seen: number): Promise<Problem[]> {
   if (problems.length === 0) return problems;
   const later = new Set<string | undefined>();
-  for await (const lines of store.entries(seen)) for (const line of lines) later.add(decisionOf(line));
+  for await (const lines of store.entries(seen)) {
+    for (const line of lines.filter(changesFiles)) later.add(decisionOf(line));
+  }
   return problems.filter(({ file }) => !later.has(file?.slice(-37, -5) ?? ""));
+}
+
+/** A hold or a sign-off changes no file, and so excuses none. */
+function changesFiles(line: string): boolean {
+  const entry = toEntry(line);
+  return typeof entry === "object" && ("record" in entry || "vault" in entry);
 }
 
 function absence(chain: ChainCheck, ofFiles: Problem[]): Problem[] {
