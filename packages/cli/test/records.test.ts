@@ -177,3 +177,26 @@ test("what a signer command prints is checked before it is believed", async () =
   expect(hold("honest")).toMatch(/\[0\]$/);
   expect(auditor("verify", ...PUBKEY, "--json")).toMatchObject({ verdict: "VERIFIED", entries: 5 });
 });
+
+test("erase --subject does not pass over a vault that was deleted", async () => {
+  const { home, files, staff } = await office();
+  rmSync(join(home, files.bbb1.replace("assess", "vault/assess")));
+  const search = ["erase", "--subject", "a name in that vault", "--dry-run"];
+  expect(staff(...search)).toMatch(/vault.bbb1.json is MISSING, so the search would not be complete.*\[[12]\]$/s);
+  staff("erase", "bbb1", "--reason", "vault lost");
+  expect(staff(...search)).toBe("no record holds that value\n[0]");
+});
+
+test("erase does not call a record erased whose files came back from a backup", async () => {
+  const { home, files, staff } = await office();
+  const erase = () => staff("erase", "aaa1", "--reason", "request 4411");
+  const paths = [files.aaa1.replace("assess", "vault/assess"), files.aaa1].map((name) => join(home, name));
+  const [vault, record] = paths.map((path) => readFileSync(path));
+  erase();
+  writeFileSync(paths[0], vault);
+  expect(erase()).toMatch(/^NOT ERASED .* is back, and must be deleted\n\[1\]$/);
+  rmSync(paths[0]);
+  expect(erase()).toBe("already erased aaa1.json\n[0]");
+  writeFileSync(paths[1], record);
+  expect(erase()).toMatch(/^NOT ERASED .* not the one that the erasure left\n\[1\]$/);
+});

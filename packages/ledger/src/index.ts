@@ -5,7 +5,7 @@ export { type Remark, remarks } from "./chain/remarks.ts";
 export { type Scanned, scanDecisions } from "./chain/scan.ts";
 export type * from "./crypto/cryptography.ts";
 export { portableCryptography } from "./crypto/portable.ts";
-export { eraseDecision, erasureRefusal } from "./erasure/erase.ts";
+export { eraseDecision, erasureLeftover, erasureRefusal } from "./erasure/erase.ts";
 export { type Kept, type Resealing, resealDecision, resealRefusal } from "./erasure/reseal.ts";
 export { findSubject, type SubjectMatch, subjectMatcher } from "./erasure/subject.ts";
 export { LedgerError, type LedgerErrorCode } from "./error.ts";

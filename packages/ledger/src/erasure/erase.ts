@@ -2,7 +2,7 @@ import { advance, type Decision, type RecordedDecision } from "../chain/kinds.ts
 import { readRecord } from "../chain/lookup.ts";
 import type { Ledger, Staff } from "../ledger.ts";
 import { sealedPointers } from "../record/commitment.ts";
-import { toFileText } from "../record/layout.ts";
+import { hasHash, toFileText } from "../record/layout.ts";
 import { vaultName } from "../record/names.ts";
 
 /**
@@ -22,6 +22,19 @@ export async function eraseDecision(
     { name: file, content },
     { name: vaultName(file), content: null },
   ]);
+}
+
+/** What has come back of an erased decision, as from a backup that was copied over the folder. Undefined if nothing. */
+export async function erasureLeftover(
+  { store, crypto }: Ledger,
+  { stored }: RecordedDecision,
+): Promise<string | undefined> {
+  const [record, vault] = await store.read([stored.file, vaultName(stored.file)]);
+  const leftovers = [
+    ...(record && !hasHash(crypto, record, stored.record) ? ["its record is not the one that the erasure left"] : []),
+    ...(vault ? [`${vaultName(stored.file)} is back, and must be deleted`] : []),
+  ];
+  return leftovers.join("; ") || undefined;
 }
 
 /** Why a decision cannot be erased, worded to follow its name. Undefined if it can. */

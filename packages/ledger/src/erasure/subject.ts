@@ -1,17 +1,27 @@
 import { parseEntry } from "../chain/entry.ts";
 import type { RecordedDecision } from "../chain/kinds.ts";
+import { readOpened } from "../chain/lookup.ts";
 import { LedgerError } from "../error.ts";
 import type { Json } from "../json.ts";
 import type { Ledger } from "../ledger.ts";
 import type { Body } from "../record/body.ts";
 import { hashedValue, isSealed, sealedAt } from "../record/commitment.ts";
 import { parseRecord, type RecordFile } from "../record/file.ts";
+import { hasHash } from "../record/layout.ts";
 import { vaultName } from "../record/names.ts";
 
 export interface SubjectMatch {
   decision: RecordedDecision;
   /** The value is also in the signed body, where the program left it unclassified. No erasure can reach it there. */
   inBody: boolean;
+}
+
+interface Searchable {
+  id: string;
+  record: RecordFile;
+  vault: Uint8Array | null;
+  /** Both files are as the decision's first entry names them. */
+  asRecorded: boolean;
 }
 
 const SHORTEST = 3;
@@ -23,7 +33,8 @@ export async function findSubject(ledger: Ledger, value: string, hashKey?: Uint8
   const mentions = subjectMatcher(value);
   if (hashKey) await ledger.useHashKey(hashKey);
   const found: [id: string, inBody: boolean][] = [];
-  for await (const { record, vault } of storedFiles(ledger)) {
+  const changed: string[] = [];
+  for await (const { id, record, vault, asRecorded } of storedFiles(ledger)) {
     const { body, clear } = record;
     const openings = Object.values({ ...clear, ...(vault && ledger.vaults.parse(body.id, vault)) });
     const inBody = holds(dataOf(body), mentions);
@@ -32,9 +43,10 @@ export async function findSubject(ledger: Ledger, value: string, hashKey?: Uint8
       openings.some((opening) => holds(opening.value, mentions)) ||
       holdsHashed(ledger, record, value, hashKey)
     ) {
-      found.push([body.id, inBody]);
-    }
+      found.push([id, inBody]);
+    } else if (!asRecorded) changed.push(id);
   }
+  for (const id of changed) await confirmIntact(ledger, id);
   const matches: SubjectMatch[] = [];
   for (const [id, inBody] of found) matches.push({ decision: await ledger.decision(id), inBody });
   return matches;
@@ -56,21 +68,40 @@ export function subjectMatcher(value: string): (text: string) => boolean {
   return (text) => pattern.test(fold(text));
 }
 
-async function* storedFiles({ store }: Ledger): AsyncIterable<{ record: RecordFile; vault: Uint8Array | null }> {
+async function* storedFiles({ store, crypto }: Ledger): AsyncIterable<Searchable> {
+  const matches = (bytes: Uint8Array | null | undefined, sha256: string | null): boolean =>
+    sha256 === null || Boolean(bytes && hasHash(crypto, bytes, sha256));
   for await (const lines of store.entries()) {
-    const files = lines.map(parseEntry).flatMap((entry) => (entry.kind === "decision" ? [entry.file] : []));
+    const entries = lines.map(parseEntry).flatMap((entry) => (entry.kind === "decision" ? [entry] : []));
+    const files = entries.map(({ file }) => file);
     const [records, vaults] = [await store.read(files), await store.read(files.map(vaultName))];
-    for (const [index, file] of files.entries())
-      yield { record: parseStored(file, records[index]), vault: vaults[index] ?? null };
+    for (const [index, entry] of entries.entries()) {
+      const [bytes, vault = null] = [records[index], vaults[index]];
+      const asRecorded = matches(bytes, entry.record) && matches(vault, entry.vault);
+      yield { id: entry.decision, record: parseStored(entry.file, bytes), vault, asRecorded };
+    }
   }
+}
+
+/** Finding nothing in a decision's files means nothing unless later entries account for how they changed. */
+async function confirmIntact(ledger: Ledger, id: string): Promise<void> {
+  try {
+    await ledger.retrying(await ledger.decision(id), (current) => readOpened(ledger, current));
+  } catch (error) {
+    throw error instanceof LedgerError && error.code === "tampered" ? incomplete(error.message) : error;
+  }
+}
+
+function incomplete(cause: string): LedgerError {
+  const hint = "Restore it from a backup; shio verify shows all that is wrong.";
+  return new LedgerError("tampered", `${cause}, so the search would not be complete`, hint);
 }
 
 function parseStored(file: string, bytes: Uint8Array | null | undefined): RecordFile {
   try {
     return parseRecord(bytes ?? "");
   } catch {
-    const message = `${file} is ${bytes ? "TAMPERED" : "MISSING"}, so the search would not be complete`;
-    throw new LedgerError("tampered", message, "Restore it from a backup; shio verify shows all that is wrong.");
+    throw incomplete(`${file} is ${bytes ? "TAMPERED" : "MISSING"}`);
   }
 }
 

@@ -1,5 +1,6 @@
 import {
   eraseDecision,
+  erasureLeftover,
   erasureRefusal,
   findSubject,
   type Ledger,
@@ -99,7 +100,11 @@ async function eraseAll(ledger: Ledger, matches: SubjectMatch[], staff: Staff | 
 
 async function eraseOne(ledger: Ledger, { decision, inBody }: SubjectMatch, staff: Staff | undefined): Promise<Result> {
   const about = { decision: decision.id, file: decision.stored.file, inBody };
-  if (decision.erased) return { ...about, status: "already erased" };
+  if (decision.erased) {
+    const leftover = await erasureLeftover(ledger, decision);
+    if (!leftover) return { ...about, status: "already erased" };
+    return { ...about, status: "refused", why: `it was erased before, but ${leftover}` };
+  }
   const refusal = erasureRefusal(decision);
   if (refusal) return { ...about, status: "refused", why: `it ${refusal}` };
   if (!staff) return { ...about, status: "would erase" };
