@@ -98,12 +98,15 @@ function verifyMemory(office: Office, { large }: Sizes): Row {
 }
 
 async function oneRecord(office: Office, { rounds, large, peer }: Sizes): Promise<Row> {
-  const [ours, theirs] = [office.records("large", 3 * rounds), office.records("peer", rounds)];
+  const [ours, theirs] = [office.records("large", 6 * rounds), office.records("peer", rounds)];
   const byPrefix = (command: string, ...flags: string[]): Promise<number> =>
     time(() => office.shio(command, ours.pop()?.slice(-37, -21) ?? "", "--traces", "large", ...flags));
   const { peerErase, ...own } = await interleave(rounds, {
     "shio show": () => byPrefix("show"),
     "shio hold": () => byPrefix("hold", "--reason", "case 1"),
+    "shio reasons": () => byPrefix("reasons"),
+    "shio replay": () => byPrefix("replay"),
+    "shio signoff": () => byPrefix("signoff"),
     "shio erase": () => byPrefix("erase", "--reason", "request 1"),
     peerErase: () => time(() => office.peer("erase", `peer/${theirs.pop()}`, "--reason", "request 1")),
   });

@@ -41,6 +41,8 @@ export interface AuditOptions {
   /** Findings are handed over as they are made, and not kept. They hold no personal data. */
   onFinding?(finding: AuditFinding): void;
   onProgress?(records: number): void;
+  /** Sees every record before it is judged, for a caller that would otherwise read them all again. */
+  onScanned?(some: readonly Scanned[]): void;
 }
 
 export type AuditFinding = Fault & { file: string; jurisdiction: string | null };
@@ -64,6 +66,7 @@ export async function auditLedger(options: AuditOptions): Promise<AuditReport> {
   if (options.jurisdiction !== undefined) options.policies.checkJurisdiction(options.jurisdiction);
   const auditor = new Auditor(options);
   for await (const some of scanDecisions(options.store, options.crypto)) {
+    options.onScanned?.(some);
     await auditor.visit(some);
     options.onProgress?.(auditor.report.records);
   }
