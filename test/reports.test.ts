@@ -153,6 +153,7 @@ describe("a pack", () => {
 describe("a webhook", () => {
   async function post(answer, ...flags) {
     const folder = await quarter({ faulty: true, days: 2 });
+    folder.write("empty/.keep", "");
     const received = [];
     const server = createServer(async (request, response) => {
       received.push({ headers: request.headers, body: Buffer.concat(await request.toArray()).toString() });
@@ -164,7 +165,7 @@ describe("a webhook", () => {
     const args = [
       SHIO,
       "monitor",
-      "records",
+      ...(flags[0] === "empty" ? [] : ["records"]),
       "--webhook",
       `http://127.0.0.1:${server.address().port}/secret-path`,
       ...flags,
@@ -187,8 +188,9 @@ describe("a webhook", () => {
     );
     expect((await post((response) => response.end(), "--pending-days", "100")).received).toEqual([]);
     expect((await post((response) => response.end(), "--webhook-timeout", "16.1")).status).toBe(0);
-    const [heartbeat] = (await post((response) => response.end(), "--always-post", "--jurisdiction", "<!channel>"))
-      .received;
+    const [heartbeat] = (
+      await post((response) => response.end(), "empty", "--always-post", "--jurisdiction", "<!channel>")
+    ).received;
     expect(JSON.parse(heartbeat.body).text).toContain("&lt;!channel&gt;");
   });
 
@@ -257,4 +259,24 @@ describe("the decision map", () => {
     expect(folder.read("map.html")).not.toMatch(/<img|<!channel|https?:/);
     expect(folder.shio("explain", "a.shio").stdout).toContain("````text\n</pre>```");
   });
+});
+
+test("monitor flags a lost record and a run that died in its action, and refuses a misspelt jurisdiction", () => {
+  const folder = project({
+    "bank.mjs": 'export const pay = (dies) => void (dies && process.kill(process.pid, "SIGKILL"));',
+    "main.shio": 'regulated\nimport bank\nagent a(dies):\n    bank.pay(dies)\nmain:\n    a(argv[0] == "dies")',
+    "earlier.mjs": "const { now } = Date;\nDate.now = () => now() - 7_200_000;",
+  });
+  folder.sign();
+  const run = (how) => folder.shio("run", "--traces", "records", "main.shio", how);
+  folder.env.NODE_OPTIONS = "--import ./earlier.mjs";
+  expect([run("lives").status, run("dies").status]).toEqual([0, null]);
+  folder.env.NODE_OPTIONS = "";
+  run("dies");
+  run("lives");
+  const flagged = () => monitor(folder, "--since", "2020-01-01").alerts;
+  expect(flagged()).toMatchObject([{ kind: "unfinished" }]);
+  expect(folder.shio("monitor", "records", "--jurisdiction", "in")).toMatchObject({ status: 2, stdout: "" });
+  rmSync(folder.path(`records/${folder.names()[0]}`));
+  expect(flagged()).toMatchObject([{ kind: "unfinished" }, { kind: "unreadable", records: 1 }]);
 });

@@ -2,7 +2,7 @@ export type { Entry } from "./chain/entry.ts";
 export type { Decision, RecordedDecision, Statement } from "./chain/kinds.ts";
 export { findDecision, readOpened, readRecord } from "./chain/lookup.ts";
 export { type Remark, remarks } from "./chain/remarks.ts";
-export { type Scanned, scanDecisions } from "./chain/scan.ts";
+export { type Scanned, scanDecisions, type Unfinished } from "./chain/scan.ts";
 export type * from "./crypto/cryptography.ts";
 export { portableCryptography } from "./crypto/portable.ts";
 export { eraseDecision, erasureLeftover, erasureRefusal } from "./erasure/erase.ts";

@@ -1,3 +1,4 @@
+import type { Unfinished } from "@shio/ledger";
 import { daysBetween } from "./calendar.ts";
 import type { Figures, Rate, Waiting } from "./figures.ts";
 
@@ -10,6 +11,9 @@ export interface Thresholds {
 }
 
 export const DEFAULTS = { days: 28, baselineWeeks: 8, pendingDays: 3, minSample: 5 };
+
+/** A run with no record may still be under way for this long. */
+const LONGEST_RUN_MS = 3_600_000;
 
 export type Alert = { message: string } & (
   | {
@@ -24,6 +28,8 @@ export type Alert = { message: string } & (
   | { kind: "model_weights"; model: string; served: string[]; before: string[] }
   | { kind: "model_failures"; rate: number; failed: number; calls: number }
   | { kind: "pending_signoff" | "unsettled" | "unknown_settlement"; record: string; days: number }
+  | { kind: "unfinished"; decision: string }
+  | { kind: "unreadable"; records: number }
 );
 
 export function alertsOf(figures: Figures, thresholds: Thresholds): Alert[] {
@@ -32,6 +38,8 @@ export function alertsOf(figures: Figures, thresholds: Thresholds): Alert[] {
     ...swaps(figures),
     ...failures(figures),
     ...figures.waiting.flatMap((waiting) => overdue(waiting, thresholds)),
+    ...figures.unfinished.flatMap((run) => abandoned(run, figures, thresholds)),
+    ...lost(figures),
   ];
 }
 
@@ -126,4 +134,22 @@ function overdue({ file, since, state, roles }: Waiting, { now, pendingDays }: T
           message: `${file} was decided ${about.days} days ago, and its action has not been taken`,
         },
       ];
+}
+
+/** No entry closes such a run, so it is flagged only in the period in which it began. */
+function abandoned({ id, time }: Unfinished, { period }: Figures, { now }: Thresholds): Alert[] {
+  const date = time.slice(0, 10);
+  if (date < period.from || date > period.to || now - Date.parse(time) < LONGEST_RUN_MS) return [];
+  return [{ kind: "unfinished", decision: id, message: `decision ${id} began an action, and has no record` }];
+}
+
+function lost({ unreadable: records }: Figures): Alert[] {
+  if (records === 0) return [];
+  return [
+    {
+      kind: "unreadable",
+      records,
+      message: `${records} of the ledger's records are missing or edited: run shio verify`,
+    },
+  ];
 }

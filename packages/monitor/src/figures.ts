@@ -1,4 +1,4 @@
-import { type Body, type Decision, openRoles, outcomeName, remarks } from "@shio/ledger";
+import { type Body, type Decision, openRoles, outcomeName, remarks, type Scanned, type Unfinished } from "@shio/ledger";
 import { addDays, weekOf } from "./calendar.ts";
 
 /** Both dates are included. */
@@ -59,6 +59,11 @@ export class Figures {
   readonly weights = new Map<string, { during: Set<string>; before: Set<string> }>();
   /** Whatever their date, up to the period's end. */
   readonly waiting: Waiting[] = [];
+  /** Of the whole ledger: these have no date or jurisdiction to go by. */
+  unreadable = 0;
+  readonly unfinished: Unfinished[] = [];
+  /** Every jurisdiction that a record names, in the period or not. */
+  readonly places = new Set<string | null>();
   private readonly baselineFrom: string;
   private readonly weeks = new Map<string, string>();
 
@@ -73,7 +78,15 @@ export class Figures {
     );
   }
 
+  addScanned(some: readonly Scanned[]): void {
+    for (const { decision, record } of some) {
+      if (typeof record === "string") this.unreadable++;
+      else this.add({ file: decision.stored.file, body: record.body, decision });
+    }
+  }
+
   add({ file, body, decision }: Seen): void {
+    this.places.add(body.jurisdiction);
     const date = body.time.slice(0, 10);
     if (date > this.period.to || (this.period.jurisdiction ?? body.jurisdiction) !== body.jurisdiction) return;
     if (decision) this.addWaiting(file, body, decision);

@@ -28,7 +28,16 @@ export function toWebhookBody(result: MonitorResult): string {
 export function toMetrics({ decisions, rates, model_calls, pending, unsettled, alerts }: MonitorResult): string {
   const checks = (part: "passed" | "ran"): [string, number][] =>
     Object.entries(rates).map(([check, rate]) => [label("check", check), rate[part]]);
-  const kinds = ["check_drop", "model_weights", "model_failures", "pending_signoff", "unsettled", "unknown_settlement"];
+  const kinds = [
+    "check_drop",
+    "model_weights",
+    "model_failures",
+    "pending_signoff",
+    "unsettled",
+    "unknown_settlement",
+    "unfinished",
+    "unreadable",
+  ];
   return [
     gauge("decisions", "Decisions in the window", [["", decisions]]),
     gauge("check_results", "Times that a check ran", checks("ran")),

@@ -38,9 +38,9 @@ export async function gatherEvidence(options: EvidenceOptions): Promise<Evidence
   const figures = new Figures({ from, to, jurisdiction, baselineWeeks: DEFAULTS.baselineWeeks });
   let [incomplete, policy]: [string | null, EvidenceData["policy"]] = [null, null];
   try {
-    const unreadable = await survey(figures, store, crypto);
-    if (unreadable > 0) incomplete = `${unreadable} of the ledger's records are missing or edited`;
-    if (policies) policy = await audit(options, policies, figures);
+    if (policies) policy = await auditAndSurvey(options, policies, figures);
+    else await survey(figures, store, crypto);
+    if (figures.unreadable > 0) incomplete = `${figures.unreadable} of the ledger's records are missing or edited`;
   } catch (error) {
     if (!(error instanceof LedgerError && error.code === "damaged")) throw error;
     incomplete = error.message;
@@ -78,10 +78,21 @@ function withoutPeople(report: Report): Report {
   };
 }
 
-async function audit(options: EvidenceOptions, policies: PolicySet, figures: Figures): Promise<EvidenceData["policy"]> {
+async function auditAndSurvey(
+  options: EvidenceOptions,
+  policies: PolicySet,
+  figures: Figures,
+): Promise<EvidenceData["policy"]> {
   const findings: AuditFinding[] = [];
   const onFinding = (finding: AuditFinding): void => void (findings.length < MOST_FINDINGS && findings.push(finding));
-  const report = await auditLedger({ ...options, policies, covers: (body) => figures.covers(body), onFinding });
+  const report = await auditLedger({
+    ...options,
+    policies,
+    covers: (body) => figures.covers(body),
+    onFinding,
+    onScanned: (some) => figures.addScanned(some),
+    onUnfinished: (run) => void figures.unfinished.push(run),
+  });
   return { versions: versionsDuring(options, policies), audit: report, findings };
 }
 

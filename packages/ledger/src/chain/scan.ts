@@ -15,14 +15,26 @@ export interface Scanned {
   record: RecordFile | "MISSING" | "TAMPERED";
 }
 
+/** A run that said it was about to take an action, and has no record. */
+export interface Unfinished {
+  id: string;
+  time: string;
+}
+
 const AT_ONCE = 64;
+const DECISION_ID = /"decision":"([0-9a-f]{32})"/;
 
 /**
  * Streams every recorded decision with its record, oldest first and some at a time. It checks no signature.
  * The chain is read twice, so that all it must remember is where the later entries are.
  */
-export async function* scanDecisions(store: StoreReader, crypto: Cryptography): AsyncIterable<Scanned[]> {
-  const { amended, end } = await survey(store);
+export async function* scanDecisions(
+  store: StoreReader,
+  crypto: Cryptography,
+  onUnfinished?: (run: Unfinished) => void,
+): AsyncIterable<Scanned[]> {
+  const { amended, end, unfinished } = await survey(store);
+  for (const [id, time] of unfinished) onUnfinished?.({ id, time });
   let index = 0;
   for await (const lines of store.entries()) {
     const entries = lines.slice(0, Math.max(0, end - index)).map(parseEntry);
@@ -45,8 +57,11 @@ export async function* scanDecisions(store: StoreReader, crypto: Cryptography): 
 }
 
 /** `end` leaves out an unsigned tail, which counts for nothing. */
-async function survey(store: StoreReader): Promise<{ amended: DecisionTable; end: number }> {
+async function survey(
+  store: StoreReader,
+): Promise<{ amended: DecisionTable; end: number; unfinished: Map<string, string> }> {
   const amended = new DecisionTable();
+  const unfinished = new Map<string, string>();
   let [index, end] = [0, 0];
   for await (const lines of store.entries()) {
     for (const line of lines) {
@@ -54,11 +69,13 @@ async function survey(store: StoreReader): Promise<{ amended: DecisionTable; end
       const entry = line.includes('"kind":"decision"') ? undefined : parseEntry(line);
       const isLater = entry && isDecisionEntry(entry) && entry.kind !== "decision" && entry.kind !== "intent";
       if (isLater) amended.addEntry(entry.decision, index);
+      if (entry?.kind === "intent") unfinished.set(entry.decision, entry.time);
+      if (!entry && unfinished.size > 0) unfinished.delete(DECISION_ID.exec(line)?.[1] ?? "");
       index++;
       if (entry ? entry.signature !== undefined : line.includes('"signature"')) end = index;
     }
   }
-  return { amended, end };
+  return { amended, end, unfinished };
 }
 
 async function entriesAt(store: StoreReader, indexes: number[]): Promise<DecisionEntry[]> {

@@ -6,6 +6,7 @@ import {
   type Scanned,
   type StoreReader,
   scanDecisions,
+  type Unfinished,
   Vaults,
   vaultName,
 } from "@shio/ledger";
@@ -43,6 +44,7 @@ export interface AuditOptions {
   onProgress?(records: number): void;
   /** Sees every record before it is judged, for a caller that would otherwise read them all again. */
   onScanned?(some: readonly Scanned[]): void;
+  onUnfinished?(run: Unfinished): void;
 }
 
 export type AuditFinding = Fault & { file: string; jurisdiction: string | null };
@@ -65,7 +67,7 @@ export interface AuditReport {
 export async function auditLedger(options: AuditOptions): Promise<AuditReport> {
   if (options.jurisdiction !== undefined) options.policies.checkJurisdiction(options.jurisdiction);
   const auditor = new Auditor(options);
-  for await (const some of scanDecisions(options.store, options.crypto)) {
+  for await (const some of scanDecisions(options.store, options.crypto, options.onUnfinished)) {
     options.onScanned?.(some);
     await auditor.visit(some);
     options.onProgress?.(auditor.report.records);

@@ -15,9 +15,9 @@ import {
   toWebhookBody,
 } from "@shio/monitor";
 import { defineCommand, UsageError } from "../../command.ts";
-import { paint, printable, say, sayJson, warn } from "../../terminal.ts";
+import { paint, printable, say, sayJson } from "../../terminal.ts";
 import { FOLDER, toDate } from "../policies/options.ts";
-import { counted, JSON_OPTION, text } from "../records/ledger.ts";
+import { JSON_OPTION, text } from "../records/ledger.ts";
 import { progress } from "../records/report.ts";
 import { toWebhook } from "./webhook.ts";
 
@@ -51,6 +51,7 @@ export const command = defineCommand({
     if (from > to) throw new UsageError(`--since ${from} is after the window's last day, ${to}`);
     const figures = new Figures({ from, to, baselineWeeks, jurisdiction });
     await addFolder(figures, args.folder);
+    checkJurisdiction(figures);
     const result = toResult(figures, { now, pendingDays, minSample: Math.max(1, minSample) });
     if (args.prometheus) process.stdout.write(toMetrics(result));
     else if (args.json) sayJson(result);
@@ -83,8 +84,17 @@ async function addFolder(figures: Figures, folder: string): Promise<void> {
     return;
   }
   const { show, clear } = progress();
-  const unreadable = await survey(figures, new FolderReader(folder), nodeCryptography, show).finally(clear);
-  if (unreadable > 0) warn(`${counted(unreadable, "record")} left out, missing or edited: run shio verify`);
+  await survey(figures, new FolderReader(folder), nodeCryptography, show).finally(clear);
+}
+
+/** A misspelt one would give an empty window, with nothing flagged. */
+function checkJurisdiction({ period: { jurisdiction }, places }: Figures): void {
+  if (jurisdiction === undefined || places.size === 0 || places.has(jurisdiction)) return;
+  const named = [...places]
+    .filter((place) => place !== null)
+    .sort()
+    .join(", ");
+  throw new UsageError(`no record is of the jurisdiction ${jurisdiction}`, `The records name: ${named || "none"}.`);
 }
 
 function toLines(result: MonitorResult): string[] {
