@@ -65,6 +65,8 @@ test.each([
   ['"checks": {"coverd": True}', "'coverd' did not run"],
   ['"lookups": {}, "calls": []', "no answer for the lookup shop.paid"],
   ['"replies": {}, "calls": []', "no reply for 'claim'"],
+  ['"replies": {"clam": {}}, "calls": []', "Did you mean 'claim'?"],
+  ['"replies": {"claim": None, "claim#2": {}}, "calls": []', "no read took the reply 'claim#2'"],
   ['"error": "KeyError"', "should raise KeyError"],
   ['"outcom": 1', "Did you mean 'outcome'?"],
   ['"at": "2027-01-01"', "expects nothing"],
@@ -189,4 +191,42 @@ test("the examples' cases pass, strictly", () => {
 
 test("the guide's example gives the output that it shows", () => {
   expect(project().follow(join(ROOT, "apps", "docs", "guide", "testing.md"))).toBe(1);
+});
+
+test.each([
+  ["rush", "the case has no input 'rush'"],
+  ['rush == "yes"', "the case has no input 'rush'"],
+  ['f"{rush}"', "the case has no input 'rush'"],
+  ["shop.closed", "the case has no lookup '.shop.closed'"],
+  ["shop and shop.paid()", "all passed"],
+])("what a case leaves out is not guessed: %s", (condition, said) => {
+  const folder = project({
+    "main.shio": `agent route(rush, shop):\n    return "FAST" if ${condition} else "SLOW"\n`,
+    "main.test.shio": `
+      from main import route
+      cases = {"one": {"agent": route, "lookups": {"shop.paid": 1}, "outcome": "FAST"}}`,
+  });
+  expect(folder.shio("test").stdout).toContain(said);
+});
+
+test("a part of a classified value is in neither the record nor a case made from it", () => {
+  const folder = project({
+    "main.shio": `
+      type Caller:
+          name: str pii
+          phone: str pii
+      agent greet(note: str, llm):
+          read caller: Caller from note by llm:
+              Who called?
+          rule decide:
+              return {"action": "SHAH", "to": "Dear " + caller.name.split()[0], "line": caller.phone[2:8], "end": caller.phone[-4:]}
+          return decide
+      main:
+          greet(argv[0], replay(lambda request: dict(zip(["name", "phone"], argv[0].split(",")))))`,
+  });
+  folder.shio("run", "main.shio", "Mirabel Shah,9820017645", "--traces", "records");
+  expect(folder.stored({ vaults: false })).not.toMatch(/Mirabel|"200176"/);
+  expect(folder.stored({ vaults: false })).toMatch(/"SHAH".*"7645"/s);
+  expect(folder.shio("replay", "records").stdout).toContain("REPRODUCED");
+  expect(folder.shio("test", "--from", `records/${folder.names()[0]}`).stdout).not.toMatch(/Mirabel|7645/);
 });

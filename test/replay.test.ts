@@ -47,6 +47,17 @@ function shop(...counts) {
 }
 
 describe("replay", () => {
+  test("takes for a host object only what the record says was one", () => {
+    const program = 'import erp\nagent route():\n    return "FAST" if erp.client else "SLOW"\nmain:\n    route()\n';
+    const folder = project({ "main.shio": program, "erp.mjs": "export const client = new URL('a:b'), open = false;" });
+    folder.shio("run", "main.shio", "--traces", "records");
+    expect(folder.shio("replay", "records").stdout).toContain("REPRODUCED");
+    folder.write("main.shio", program.replace("erp.client", "erp.open"));
+    expect(folder.shio("replay", "records", "--allow-changed").stdout).toContain(
+      "NO ANSWER: the record has no value for erp.open",
+    );
+  });
+
   test("gives a host's dict no fields that it did not have", () => {
     const folder = project({
       "main.shio": `

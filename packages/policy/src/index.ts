@@ -10,7 +10,7 @@ export { Copies } from "./sealing/copies.ts";
 export type { Classified, Draft } from "./sealing/draft.ts";
 export { standIn } from "./sealing/keeper.ts";
 export { type Sealing, seal } from "./sealing/seal.ts";
-export { scalarText } from "./sealing/spelling.ts";
+export { scalarsIn, scalarText } from "./sealing/spelling.ts";
 export { type AuditFinding, type AuditOptions, type AuditReport, auditLedger } from "./stored/audit.ts";
 export type { FindingKind } from "./stored/findings.ts";
 export { migrateLedger } from "./stored/migration.ts";

@@ -6,6 +6,7 @@ import type { Rules } from "../resolution/in-force.ts";
 import { Copies } from "./copies.ts";
 import { classesIn, type Draft, type Places, placesByHolder, union } from "./draft.ts";
 import { Keeper, type Terms, type Tools } from "./keeper.ts";
+import { Parts } from "./parts.ts";
 import { scalarText } from "./spelling.ts";
 
 export interface Sealing {
@@ -35,7 +36,7 @@ export function seal(draft: Draft, tools: Tools, rules: Rules | null = null, has
   const terms: Terms = rules ? { handlingOf: (name) => rules.handlingOf(name), hashKey } : NO_POLICY;
   const keeper = new Keeper(tools, terms, draft, classes);
   const copies = copiesOf(draft, keeper);
-  const sealer = new Sealer(keeper, copies, classes, placesByHolder(draft.classified));
+  const sealer = new Sealer(keeper, copies, classes, placesByHolder(draft.classified), new Parts(draft.classified));
   const outcome = sealer.value(body.outcome, "/outcome");
   const outcomeLosses = keeper.losses;
   const makers = body.signoff?.makers.map((maker, index) => sealer.value(maker, `/signoff/makers/${index}`)) ?? [];
@@ -71,6 +72,7 @@ class Sealer {
     /** A model may reword a value past recognition, so free text is labelled with every class of its run. */
     private readonly classes: string[],
     private readonly places: Map<object, Places>,
+    private readonly parts: Parts,
   ) {}
 
   body(body: Body, outcome: Json, makers: Json[]): Body {
@@ -153,11 +155,16 @@ class Sealer {
 
   private scalar(value: Json, text: string, pointer: string): Json {
     const found = this.copies.find(text);
-    if (!found) return value;
+    if (!found) return typeof value === "string" ? this.cutting(value, pointer) : value;
     if (found.isWhole) return this.keeper.whole(value, pointer, found.classes);
     return found.holdsText
       ? this.keeper.text(value, pointer, this.classes)
       : this.keeper.mixed(value, pointer, found.classes);
+  }
+
+  private cutting(text: string, pointer: string): Json {
+    const classes = this.parts.classesIn(text);
+    return classes.length > 0 ? this.keeper.mixed(text, pointer, classes) : text;
   }
 
   private classesOfCopies(value: Json): string[] {

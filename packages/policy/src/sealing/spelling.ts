@@ -51,6 +51,14 @@ export function scalarText(value: Json): string | undefined {
   return text && /^-?\d+\.\d+$/.test(text) ? text.replace(/\.?0*$/, "") : text;
 }
 
+/** The text of each scalar in a value. */
+export function scalarsIn(value: Json): string[] {
+  const text = scalarText(value);
+  if (text !== undefined) return [text];
+  if (typeof value !== "object" || value === null) return [];
+  return Object.entries(value).flatMap(([key, item]) => (key === "$order" ? [] : scalarsIn(item)));
+}
+
 /** A scalar's text, and the other usual ways to write it if it is a date or an international phone number. */
 export function spellingsOf(text: string): string[] {
   if (/^\+[\d\s().-]{11,}$/.test(text)) return [text, text.replace(/\D/g, "").slice(-10)];

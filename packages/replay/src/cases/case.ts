@@ -46,7 +46,13 @@ const KEYS = [
   "calls",
 ];
 
-export function casesOf(stage: Stage): Case[] {
+/** The read that a label of `replies` names. */
+export function readOf(label: string): string {
+  return label.replace(/[[#].*/s, "");
+}
+
+/** `reads` are the names of the program's reads. */
+export function casesOf(stage: Stage, reads: readonly string[]): Case[] {
   if (!stage.isWhole) {
     throw new CaseError("an agent is called while it loads", "Move that call from the top level into 'main:'.");
   }
@@ -57,10 +63,10 @@ export function casesOf(stage: Stage): Case[] {
       'Write, at its top level: cases = {"a name": {"agent": ..., "inputs": {...}, "outcome": ...}}',
     );
   }
-  return Array.from(cases.entries(), ([name, fields]) => toCase(str(name), fields));
+  return Array.from(cases.entries(), ([name, fields]) => toCase(str(name), fields, reads));
 }
 
-function toCase(name: string, given: Value): Case {
+function toCase(name: string, given: Value, reads: readonly string[]): Case {
   const refuse = (problem: string, hint: string): never => {
     throw new CaseError(`the case "${name}" ${problem}`, hint);
   };
@@ -90,6 +96,7 @@ function toCase(name: string, given: Value): Case {
     agent.definition.parameters.map((parameter) => parameter.name),
     "input",
   );
+  checkNames(Array.from(replies?.keys() ?? [], readOf), reads, "read");
   const error = fields.get("error") ?? undefined;
   if (!checks?.size && error === undefined && !fields.has("outcome") && !fields.has("calls"))
     refuse("expects nothing", 'Add "outcome", "checks", "calls" or "error".');

@@ -2,7 +2,7 @@
 // that nobody classified, so only the parts that the model quoted from it are kept.
 
 import type { Body, Json } from "@shio/ledger";
-import { type Classified, Copies, scalarText } from "@shio/policy";
+import { type Classified, Copies, scalarsIn, scalarText } from "@shio/policy";
 
 /** Longer strings are taken for documents. */
 const LONGEST_KEPT = 80;
@@ -11,6 +11,8 @@ const SHORTEST_FRAGMENT = 6;
 const UNIT = /[\p{L}\p{N}]/gu;
 /** A part of a value that says too much by itself, such as a first name. */
 const LONG_WORD = /\p{L}{4,}/gu;
+/** The last four digits of a number are often shown alone. */
+const ENDS_IN_DIGITS = /.\d{4}$/;
 const DATE = /^\d{4}-\d\d-\d\d/;
 const FAKE_DATE = "1990-01-01";
 
@@ -35,6 +37,7 @@ export class Disguise {
       this.withWords.add(text, fake);
       for (const { 0: word, index } of text.matchAll(LONG_WORD))
         this.withWords.add(word, fake.slice(index, index + word.length));
+      if (ENDS_IN_DIGITS.test(text)) this.withWords.add(text.slice(-4), fake.slice(-4));
     }
     this.quotes = [...new Set(body.reads.flatMap(({ value }) => scalarsIn(value)))];
   }
@@ -130,11 +133,4 @@ function overwrite(text: string, units: readonly string[]): string {
 
 function inCaseOf(model: string, unit: string): string {
   return model === model.toLowerCase() ? unit.toLowerCase() : unit.toUpperCase();
-}
-
-function scalarsIn(value: Json): string[] {
-  const text = scalarText(value);
-  if (text !== undefined) return [text];
-  if (typeof value !== "object" || value === null) return [];
-  return Object.entries(value).flatMap(([key, item]) => (key === "$order" ? [] : scalarsIn(item)));
 }

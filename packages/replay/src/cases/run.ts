@@ -1,6 +1,7 @@
 import type { CheckedProgram } from "@shio/boundary";
 import type { Body } from "@shio/ledger";
 import type { Model } from "@shio/models";
+import type { Read } from "@shio/parser";
 import type { Policies } from "@shio/policy";
 import { adopt, Ghost, type Rehearsal, ShioError, type Stage, stopRehearsal } from "@shio/runtime";
 import { copy, type Value } from "@shio/values";
@@ -37,19 +38,20 @@ export interface TestReport extends Coverage {
 const MOST_NULL_READS = 100;
 
 export async function runCases(stage: Stage, program: CheckedProgram, options: TestOptions): Promise<TestReport> {
+  const reads = readsOf(program);
   const bodies: Body[] = [];
   const cases: CaseResult[] = [];
   const rehearse = async (saved: Case, variation: Variation): Promise<Rehearsal & Pick<Saved, "lacking">> => {
     const understudy = new Saved(saved, saved.time ?? options.now, variation);
-    const inputs = (): (Value | undefined)[] => inputsOf(saved, program, options.live?.model);
+    const inputs = (): (Value | undefined)[] => inputsOf(saved, reads, options.live?.model);
     const rehearsal = await stage.rehearse(saved.agent, inputs, {
       understudy,
       policies: options.policies,
       jurisdiction: saved.jurisdiction,
     });
-    return { ...rehearsal, lacking: understudy.lacking };
+    return { ...rehearsal, lacking: understudy.lacking ?? understudy.mislabelled };
   };
-  for (const saved of casesOf(stage)) {
+  for (const saved of casesOf(stage, [...new Set(reads.map(({ name }) => name.id))])) {
     const result: CaseResult = {
       name: saved.name,
       faults: [],
@@ -77,22 +79,21 @@ export async function runCases(stage: Stage, program: CheckedProgram, options: T
 }
 
 /** An unannotated input that the case leaves out is a model or a host object, and needs nothing. */
-function inputsOf({ agent, inputs }: Case, program: CheckedProgram, model: Model | undefined): (Value | undefined)[] {
+function inputsOf({ agent, inputs }: Case, reads: readonly Read[], model: Model | undefined): (Value | undefined)[] {
   return agent.definition.parameters.map(({ name, type, fallback }) => {
-    if (model && type.kind === "any" && isReadBy(program, name)) return adopt(model, name);
+    if (model && type.kind === "any" && reads.some(({ model: by }) => by.kind === "Name" && by.id === name))
+      return adopt(model, name);
     if (inputs.has(name)) return copy(inputs.get(name) ?? null);
     if (fallback !== undefined) return undefined;
-    return type.kind === "any" ? new Ghost(name) : stopRehearsal(`the case has no input '${name}'`);
+    return type.kind === "any" ? new Ghost(name, true) : stopRehearsal(`the case has no input '${name}'`);
   });
 }
 
-function isReadBy({ units }: CheckedProgram, name: string): boolean {
+function readsOf({ units }: CheckedProgram): Read[] {
   const bindings = units.flatMap(({ names }) =>
     [...names.references.values()].flatMap(({ variable }) => variable.bindings),
   );
-  return bindings.some(
-    (node) => "kind" in node && node.kind === "Read" && node.model.kind === "Name" && node.model.id === name,
-  );
+  return [...new Set(bindings)].filter((node) => "kind" in node && node.kind === "Read");
 }
 
 /** Makes each read null in turn. An action that comes before the read cannot depend on it, and is not told apart. */

@@ -2,7 +2,7 @@ import type { JournalItem } from "@shio/ledger";
 import type { ModelReply } from "@shio/models";
 import { HostFunction, noReply, type Question, stopRehearsal, toReplyText, type Understudy } from "@shio/runtime";
 import { call, copy, Exception, isCallable, str, toArray, type Value } from "@shio/values";
-import type { Case } from "./case.ts";
+import { type Case, readOf } from "./case.ts";
 
 export interface Variation {
   /** Ask the real model, and the real lookups where the case saves none. */
@@ -16,6 +16,7 @@ export class Saved implements Understudy {
   /** What the run needed and the case does not give. */
   lacking: string | undefined;
   private reads = 0;
+  private readonly used = new Set<string>();
   private readonly occurrences = new Map<string, number>();
 
   constructor(
@@ -35,6 +36,7 @@ export class Saved implements Understudy {
     );
     if (label === undefined)
       return this.stop(`the case has no reply for '${key === null ? name : `${name}[${str(key)}]`}'`);
+    this.used.add(label);
     const reply = this.saved.replies.get(label) ?? null;
     return reply === null
       ? noReply("transport", "the case gives no answer")
@@ -57,6 +59,20 @@ export class Saved implements Understudy {
 
   lacks(): boolean {
     return false;
+  }
+
+  /** A case that names one of its functions takes it for a host object. */
+  doubt(path: string): void {
+    const { lookups, actions, expected } = this.saved;
+    const names = [...lookups.keys(), ...actions.keys(), ...(expected.calls ?? [])];
+    if (names.some((name) => `${name.replace(/^\./, "")}.`.startsWith(`${path}.`))) return;
+    this.stop(path.includes(".") ? `the case has no lookup '.${path}'` : `the case has no input '${path}'`);
+  }
+
+  /** A reply for one key or turn that was never asked for, although the read fell back on its general reply. */
+  get mislabelled(): string | undefined {
+    const label = [...this.saved.replies.keys()].find((each) => !this.used.has(each) && this.used.has(readOf(each)));
+    return label && `no read took the reply '${label}'`;
   }
 
   isLookup(name: string): boolean {

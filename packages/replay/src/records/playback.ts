@@ -69,6 +69,10 @@ export class Playback implements Understudy {
     return (this.journal.last(identify(agent, `attribute ${path}`, null))?.error ?? null) !== null;
   }
 
+  doubt(path: string): void {
+    this.stop("no-answer", `the record has no value for ${path}`);
+  }
+
   /** A function that the record never saw is given the benefit, and then has no answer. */
   isLookup(name: string): boolean {
     return !this.actions.has(name);

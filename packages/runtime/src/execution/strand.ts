@@ -121,6 +121,11 @@ export function currentStrand(): Strand {
   return ambient.world as Strand;
 }
 
+/** For what may also be asked of a value once its run has ended. */
+export function strandIfAny(): Strand | undefined {
+  return ambient.world instanceof Strand ? ambient.world : undefined;
+}
+
 /** Starts a new epoch, so that all that exists can be told from all that is made later. */
 export function nextEpoch(): number {
   return ++ambient.epoch;

@@ -1,6 +1,6 @@
 import { fromAiSdk, isAiSdkModel, type Model } from "@shio/models";
 import { fail, fromHost, type Json, type Keywords, ShioObject, Task, type Value } from "@shio/values";
-import { currentStrand } from "../execution/strand.ts";
+import { currentStrand, strandIfAny } from "../execution/strand.ts";
 import { BackEnd, Replay } from "../reads/models.ts";
 import type { Type } from "../types/type.ts";
 import { callHost, hostError } from "./call.ts";
@@ -36,7 +36,18 @@ export class Handle extends ShioObject {
     return `<host object ${this.name}>`;
   }
 
+  override str(): string {
+    this.useAsValue();
+    return this.repr();
+  }
+
+  override truthy(): boolean {
+    this.useAsValue();
+    return true;
+  }
+
   override equals(other: Value): boolean {
+    this.useAsValue();
     return other instanceof Handle && other.target === this.target;
   }
 
@@ -60,6 +71,12 @@ export class Handle extends ShioObject {
 
   override encode(): Json {
     return { $handle: this.name };
+  }
+
+  /** The journal says that it was a host object, so that a replay need not guess what it stood for. */
+  protected useAsValue(): void {
+    const item = strandIfAny()?.journal("attribute", this.name);
+    if (item) item.result = this.encode();
   }
 
   private property(name: string): unknown {

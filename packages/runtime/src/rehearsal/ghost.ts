@@ -10,7 +10,7 @@ import {
   type Value,
 } from "@shio/values";
 import { Halt } from "../execution/signals.ts";
-import { currentStrand } from "../execution/strand.ts";
+import { currentStrand, strandIfAny } from "../execution/strand.ts";
 import { NOBODY } from "../host/call.ts";
 import { HostFunction } from "../host/handle.ts";
 import { BackEnd, noReply } from "../reads/models.ts";
@@ -25,7 +25,11 @@ export function stopRehearsal(why: string): never {
 
 /** A host object that is not there. All that is asked of it goes to the understudy. */
 export class Ghost extends HostFunction {
-  constructor(name: string) {
+  constructor(
+    name: string,
+    /** Nothing says that it is a host object: it is an input that a case left out, or an attribute with no answer. */
+    private readonly isAssumed = false,
+  ) {
     super(NOBODY, name, undefined, false);
   }
 
@@ -41,6 +45,7 @@ export class Ghost extends HostFunction {
   }
 
   override equals(other: Value): boolean {
+    this.useAsValue();
     return other instanceof Ghost && other.name === this.name;
   }
 
@@ -50,7 +55,11 @@ export class Ghost extends HostFunction {
     const { understudy } = strand.settings;
     if (understudy?.lacks(strand.agent, path)) return undefined;
     const recalled = understudy?.recall(strand.agent, "attribute", path, null, false);
-    return recalled === undefined ? new Ghost(path) : recalled;
+    return recalled === undefined ? new Ghost(path, true) : recalled;
+  }
+
+  protected override useAsValue(): void {
+    if (this.isAssumed) strandIfAny()?.settings.understudy?.doubt(this.name);
   }
 }
 

@@ -26,6 +26,7 @@ const WITHOUT_ACTIONS: Understudy = {
     return isCall ? new Ghost(`${name}()`) : undefined;
   },
   lacks: () => false,
+  doubt: () => {},
   isLookup: () => false,
 };
 

@@ -15,6 +15,8 @@ export interface Understudy {
   recall(agent: string, kind: JournalItem["kind"], name: string, args: Value, isThere: boolean): Value | undefined;
   /** Whether a host object that is not there had no such attribute. */
   lacks(agent: string, path: string): boolean;
+  /** Something that was only taken for a host object is about to be used as a value. It might be any value. */
+  doubt(path: string): void;
   /** For a host function that is not there to be asked. */
   isLookup(name: string): boolean;
 }
