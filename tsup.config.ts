@@ -1,3 +1,5 @@
+import { isBuiltin } from "node:module";
+import type { Plugin } from "esbuild";
 import { defineConfig } from "tsup";
 
 const library = { index: "src/index.ts", plugin: "src/plugin.ts" };
@@ -11,6 +13,7 @@ export default defineConfig(({ env }) => ({
   removeNodeProtocol: false,
   // The types take ten times as long as the code, so only a build that will be installed makes them.
   dts: env?.types ? { entry: library, compilerOptions: { baseUrl: ".", paths: sourcePaths() } } : false,
+  esbuildPlugins: [requiredBuiltins()],
   esbuildOptions(options) {
     options.conditions = ["shio-source"];
     options.chunkNames = "chunk-[hash]";
@@ -20,4 +23,17 @@ export default defineConfig(({ env }) => ({
 /** Seen as local files, the packages' types are bundled too. */
 function sourcePaths(): Record<string, string[]> {
   return { "@shio/*/node": ["packages/*/src/node/index.ts"], "@shio/*": ["packages/*/src/index.ts"] };
+}
+
+/** An ES module has no `require`, so what a CommonJS dependency requires of Node is imported for it. */
+function requiredBuiltins(): Plugin {
+  return {
+    name: "required-builtins",
+    setup(build) {
+      build.onResolve({ filter: /^[\w:]+$/ }, ({ kind, path }) =>
+        kind === "require-call" && isBuiltin(path) ? { path, namespace: "builtin" } : undefined,
+      );
+      build.onLoad({ filter: /./, namespace: "builtin" }, ({ path }) => ({ contents: `export * from "${path}";` }));
+    },
+  };
 }

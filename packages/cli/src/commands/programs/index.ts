@@ -6,4 +6,5 @@ export const programCommands: Commands = {
   check: () => import("./check.ts"),
   build: () => import("./build.ts"),
   show: () => import("./show.ts"),
+  lsp: () => import("./lsp.ts"),
 };
