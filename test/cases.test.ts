@@ -70,7 +70,7 @@ test.each([
   ['"error": "KeyError"', "should raise KeyError"],
   ['"outcom": 1', "Did you mean 'outcome'?"],
   ['"at": "2027-01-01"', "expects nothing"],
-  ['"checks": {}', "expects nothing"],
+  ['"lookups": {"shop.paid": 5}, "checks": {}', "the check 'covered' failed too"],
   ['"outcome": {}', "the outcome is"],
   [
     '"replies": {"claim": {"order": "A-1", "phone": "555", "amount": 1}}, "outcome": {"amount": True}',

@@ -312,3 +312,18 @@ describe("the boundary at run time", () => {
     expect(await a({ id: 1 })).toEqual([0, 1]);
   });
 });
+
+test("a rule gets the details of what failed, by key too", async () => {
+  const { weigh } = await agents(`
+    agent weigh(parcels: list[int]):
+        for grams in parcels:
+            check light[grams]: grams < 10, "{grams} is too heavy"
+        check few: len(parcels) < 3
+        rule why:
+            return [checks.details(), checks.details(30)]
+        return why`);
+  expect(await weigh({ parcels: [1, 20, 30] })).toEqual([
+    ["20 is too heavy", "30 is too heavy", "few failed"],
+    ["30 is too heavy"],
+  ]);
+});

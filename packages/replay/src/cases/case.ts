@@ -16,7 +16,7 @@ export interface Case {
   time: number | undefined;
   jurisdiction: string | null;
   expected: {
-    checks: Map<string, Value>;
+    checks: Map<string, Value> | undefined;
     outcome: Value | undefined;
     error: Value | undefined;
     calls: string[] | undefined;
@@ -98,7 +98,7 @@ function toCase(name: string, given: Value, reads: readonly string[]): Case {
   );
   checkNames(Array.from(replies?.keys() ?? [], readOf), reads, "read");
   const error = fields.get("error") ?? undefined;
-  if (!checks?.size && error === undefined && !fields.has("outcome") && !fields.has("calls"))
+  if (!fields.has("checks") && error === undefined && !fields.has("outcome") && !fields.has("calls"))
     refuse("expects nothing", 'Add "outcome", "checks", "calls" or "error".');
   const [at, calls, jurisdiction = null] = [fields.get("at"), fields.get("calls"), fields.get("jurisdiction")];
   const time = at === undefined ? undefined : toTime(str(at));
@@ -113,7 +113,7 @@ function toCase(name: string, given: Value, reads: readonly string[]): Case {
     time,
     jurisdiction: jurisdiction === null ? null : str(jurisdiction),
     expected: {
-      checks: checks ?? new Map(),
+      checks: fields.has("checks") ? checks : undefined,
       outcome: fields.get("outcome"),
       error,
       calls:

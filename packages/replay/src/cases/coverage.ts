@@ -10,16 +10,19 @@ export interface Coverage {
   neverReached: string[];
 }
 
-/** It covers the agents that some case ran. */
+/** It covers the agents that some case ran, in the files whose agents the cases name. Other files have cases of their own. */
 export function coverageOf(program: CheckedProgram, bodies: readonly Body[]): Coverage {
   const items = bodies.flatMap((body) => [...body.reads, ...body.checks, ...body.rules]);
-  const ran = new Set([...bodies.map(({ agent }) => agent), ...items.map(({ agent }) => lastOf(agent))]);
+  const named = new Set(bodies.map(({ agent }) => agent));
+  const ran = new Set([...named, ...items.map(({ agent }) => lastOf(agent))]);
   const failed = new Set(
     bodies.flatMap(({ checks }) => checks.filter(isFailure).map(({ agent, name }) => `${lastOf(agent)}.${name}`)),
   );
   const coverage: Coverage = { neverFailed: [], neverReached: [] };
   for (const unit of program.units) {
-    for (const agent of unit.module.body.filter((statement) => statement.kind === "Agent")) {
+    const agents = unit.module.body.filter((statement) => statement.kind === "Agent");
+    if (!agents.some(({ name }) => named.has(name.id))) continue;
+    for (const agent of agents) {
       const { id } = agent.name;
       if (!ran.has(id)) continue;
       const { checks, outcomes } = partsOf(unit, agent);

@@ -13,7 +13,7 @@ export function judge({ expected }: Case, { body, outcome }: Rehearsal): string[
   const calls = actionsIn(body);
   return [
     ...(error && !body.error ? [`the run should raise ${error}, but returned ${repr(outcome)}`] : []),
-    ...checkFaults(expected.checks, body.checks),
+    ...(expected.checks ? checkFaults(expected.checks, body.checks) : []),
     ...(expected.outcome === undefined || fits(outcome, expected.outcome)
       ? []
       : [`the outcome is ${repr(outcome)}, not ${repr(expected.outcome)}`]),
@@ -39,7 +39,7 @@ export function summaryOf(results: readonly CheckItem[]): Value {
   return ran.length === 0 ? "skipped" : ran.every(({ passed }) => passed);
 }
 
-/** A check that the case does not name must not fail, unless the case names none. */
+/** A check that the case does not name must not fail. */
 function checkFaults(expected: ReadonlyMap<string, Value>, checks: readonly CheckItem[]): string[] {
   const detailOf = (name: string): string => {
     const failure = checks.find((check) => check.name === name && isFailure(check));
@@ -57,10 +57,7 @@ function checkFaults(expected: ReadonlyMap<string, Value>, checks: readonly Chec
       .filter((check) => check.kind === "check" && isFailure(check) && !expected.has(check.name))
       .map(({ name }) => name),
   );
-  return [
-    ...wrong,
-    ...(expected.size > 0 ? [...unnamed].map((name) => `the check '${name}' failed too${detailOf(name)}`) : []),
-  ];
+  return [...wrong, ...[...unnamed].map((name) => `the check '${name}' failed too${detailOf(name)}`)];
 }
 
 /** An expected dict names only the keys that matter, unless it is empty. `True` is not 1. */

@@ -1,10 +1,16 @@
-import { defineMethods, fail, type MethodTable, repr, ShioObject, type Value } from "@shio/values";
+import { defineMethods, fail, List, type MethodTable, repr, ShioObject, type Value } from "@shio/values";
+import { currentStrand } from "../execution/strand.ts";
 import { Entries } from "./entries.ts";
 import type { Results } from "./results.ts";
 
 const METHODS = defineMethods<Checks>({
   "failures(key?)": ({ results }, key = null) =>
     new Entries(key === null ? results.consultFailures() : results.failuresWith(key)),
+  "details(key?)": ({ results }, key = null) => {
+    if (!currentStrand().inRule) fail("BoundaryError", "a check's detail holds model text, which only a rule can see");
+    const failures = key === null ? results.consultFailures() : results.failuresWith(key);
+    return new List(failures.map(({ site, detail }) => detail || `${site.name} failed`));
+  },
   "failed(name, key?)": (checks, name, key = null) => {
     const known = checks.known(name);
     const { results } = checks;
