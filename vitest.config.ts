@@ -4,7 +4,7 @@ import { defineConfig } from "vitest/config";
 
 const conditions = ["shio-source", "node", "import", "default"];
 const tools = process.env.SHIO_TOOLS ?? join(homedir(), ".cache", "shio-tools");
-const files = (suffix: string): string[] => [`{packages/*/,examples/*/,}test/**/*${suffix}.test.ts`];
+const files = (suffix: string): string[] => [`{packages/*/,examples/*/,editors/*/,apps/*/,}test/**/*${suffix}.test.ts`];
 
 /** `unit` needs only Node; `cross` needs Python, Go, a browser or a database; `slow` runs real models and full soaks. */
 export default defineConfig({

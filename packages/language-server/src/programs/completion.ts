@@ -7,7 +7,7 @@ import type { ProgramDocument } from "./document.ts";
 import { declaredOf, heldBy, isSource } from "./types.ts";
 
 const TYPES = ["str", "int", "float", "bool", "decimal", "date", "list"];
-const CHECKS = ["failures", "failed", "passed", "skipped", "ran", "records"];
+const CHECKS = ["failures", "details", "failed", "passed", "skipped", "ran", "records"];
 const SOURCE = ["name", "text", "visible_text", "hidden_text"];
 const TOP_WORDS = ["agent", "type", "model", "codes", "main", "regulated", "settle", "train", "tool"];
 const AGENT_WORDS = ["read", "check", "when", "rule", "signoff", "guard", "call"];

@@ -1,0 +1,3 @@
+import { serve } from "@shio/language-server";
+
+serve(process.stdin, process.stdout);
