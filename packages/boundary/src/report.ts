@@ -7,7 +7,6 @@ export type BoundaryCode =
   | "name-clash"
   | "bad-nonlocal"
   | "misplaced"
-  | "unsupported"
   | "reading-in-plain-code"
   | "detail-in-plain-code"
   | "unknown-check"
@@ -19,6 +18,7 @@ export type BoundaryCode =
   | "bad-table"
   | "bad-signoff"
   | "bad-settle"
+  | "bad-tool"
   | "bad-import";
 
 export type Report = (code: BoundaryCode, span: Span, message: string, hint: string) => void;

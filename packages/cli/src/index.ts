@@ -16,6 +16,7 @@ const COMMANDS: Commands = {
   ...replayCommands,
   ...reportCommands,
   ...policyCommands,
+  mcp: () => import("./commands/tools/mcp.ts"),
 };
 
 /** Runs the `shio` command on its arguments, and gives the exit code. */

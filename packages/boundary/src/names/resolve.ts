@@ -110,6 +110,9 @@ class Resolver {
       case "Main":
         this.block(node, node.kind === "Rule" ? "rule" : "main", node.body);
         return node.kind === "Rule" ? this.bind(node.name) : undefined;
+      case "ToolCall":
+        this.node(node.call);
+        return node.result && node.result !== "return" ? this.targets([node.result]) : undefined;
       case "Signoff":
         return;
       case "Settle":
@@ -117,6 +120,7 @@ class Resolver {
       case "Type":
       case "Read":
       case "Model":
+      case "Tool":
         this.all(childrenOf(node));
         if (node.kind === "Read") this.type(node.type);
         if (node.kind === "Type") for (const field of node.fields) this.type(field.type);

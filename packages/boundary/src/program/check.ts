@@ -1,4 +1,4 @@
-import { type Diagnostic, type Import, type ImportFrom, parseModule, type SourceFile } from "@shio/parser";
+import { type Diagnostic, type Import, type ImportFrom, parseModule, SourceFile } from "@shio/parser";
 import { resolveNames } from "../names/resolve.ts";
 import type { Report } from "../report.ts";
 import { checkClasses } from "../rules/classes.ts";
@@ -9,8 +9,10 @@ import { checkPurity } from "../rules/purity.ts";
 import { checkReadings } from "../rules/readings.ts";
 import { checkResults } from "../rules/results.ts";
 import { checkTables } from "../rules/tables.ts";
+import { checkTools } from "../rules/tools.ts";
 import { checkTypes } from "../rules/types.ts";
 import { walk } from "../tree/walk.ts";
+import { GATE } from "./gate.ts";
 import { checkImportedNames, findImport, type Surroundings } from "./imports.ts";
 import type { Imported, Unit } from "./unit.ts";
 
@@ -41,6 +43,7 @@ export function checkProgram(file: SourceFile, around: Surroundings): CheckedPro
     checkCodes(unit, units, regulated, report);
     checkClasses(unit, regulated, report);
     checkTables(unit, regulated, report);
+    checkTools(unit, report);
     checkOversight(unit, settles, report);
   }
   return { units, entry, regulated, diagnostics: inReadingOrder(gatherer.diagnostics) };
@@ -68,6 +71,7 @@ class Gatherer {
     for (const statement of module.body) {
       walk(statement, (node) => {
         if (node.kind === "Import" || node.kind === "ImportFrom") this.link(unit, node);
+        if (node.kind === "Guard" || node.kind === "ToolCall") this.addGate();
       });
     }
     this.open.delete(file.path);
@@ -84,6 +88,11 @@ class Gatherer {
       told.add(telling);
       this.diagnostics.push({ severity: "error", code, file, span: { start, end }, message, hint });
     };
+  }
+
+  /** The sources that a ledger kept hold the gate of their day. */
+  private addGate(): void {
+    if (!this.units.has(GATE.path)) this.unit(this.around.source(GATE.path) ?? new SourceFile(GATE.path, GATE.text));
   }
 
   private link(unit: Unit, statement: Import | ImportFrom): void {

@@ -125,6 +125,16 @@ class Builder {
         return this.assign(node.target, this.visit(node.value));
       case "Model":
         return this.assign(node.name, this.visit(node.value));
+      case "Tool":
+        return this.assign(node.name, this.mayWait(childrenOf(node)));
+      case "Guard":
+        return this.mayWait(childrenOf(node));
+      case "ToolCall": {
+        const result = this.mayWait([node.call]);
+        this.graph.always.implies(this.graph.waits(this.scope));
+        if (node.result === "return") return result.flowTo(this.graph.cell(this.scope));
+        return node.result ? this.assign(node.result, result) : result;
+      }
       case "Assign": {
         const value = this.visit(node.value);
         for (const target of node.targets) this.assign(target, value);
@@ -163,6 +173,13 @@ class Builder {
       default:
         return Cell.of(childrenOf(node).map((child) => this.visit(child)));
     }
+  }
+
+  /** A tool may be the host's, and so may what it gives. */
+  private mayWait(parts: readonly Node[]): Cell {
+    const cell = Cell.of(parts.map((part) => this.visit(part)));
+    this.graph.always.implies(cell.holds);
+    return cell;
   }
 
   private named(node: Extract<Node, { kind: "Name" | "Attribute" }>): Cell {

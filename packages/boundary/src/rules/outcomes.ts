@@ -40,7 +40,9 @@ class Finder {
   }
 
   returnedBy(body: readonly Statement[]): Visible {
-    return this.all(statementsIn(body).flatMap((statement) => (statement.kind === "Return" && statement.value) || []));
+    const statements = statementsIn(body);
+    if (statements.some((statement) => statement.kind === "ToolCall" && statement.result === "return")) return null;
+    return this.all(statements.flatMap((statement) => (statement.kind === "Return" && statement.value) || []));
   }
 
   named(node: Node): Visible {

@@ -14,13 +14,8 @@ interface Place {
   inLoop: boolean;
 }
 
-const TOP_LEVEL = new Set(["Regulated", "Type", "Codes", "Settle", "Train", "Main"]);
-const IN_AGENT = new Set(["Read", "Check", "When", "Rule", "Signoff"]);
-const UNSUPPORTED = new Map([
-  ["Tool", "tool"],
-  ["Guard", "guard"],
-  ["ToolCall", "call"],
-]);
+const TOP_LEVEL = new Set(["Regulated", "Type", "Codes", "Settle", "Train", "Main", "Tool"]);
+const IN_AGENT = new Set(["Read", "Check", "When", "Rule", "Signoff", "Guard"]);
 
 export function checkPlacement(unit: Unit, report: Report): void {
   for (const statement of unit.module.body) {
@@ -33,10 +28,6 @@ export function checkPlacement(unit: Unit, report: Report): void {
 }
 
 function checkStatement(statement: Statement, place: Place, report: Report): void {
-  const unsupported = UNSUPPORTED.get(statement.kind);
-  if (unsupported) {
-    report("unsupported", statement, `this version of Shio cannot run '${unsupported}'`, "Remove the statement.");
-  }
   for (const parameter of statement.kind === "Agent" ? statement.parameters : []) {
     if (parameter.mode !== "rest" && parameter.mode !== "keywords") continue;
     report(
@@ -74,6 +65,10 @@ function faultOf({ kind }: Statement, { owner, nested, inLoop }: Place): [messag
       owner === "Rule" ? "Put it before the rule." : "Move it into an agent, or make this function an agent.";
     return [`${word} belongs directly in an agent`, hint];
   }
+  if (kind === "ToolCall" && (owner === "module" || owner === "Main" || owner === "Settle")) {
+    return ["'call' belongs in an agent, whose record holds the gate's verdict", "Move it into one."];
+  }
+  if (kind === "Guard" && nested) return ["a guard cannot be inside a block", "Put it at the start of the agent."];
   if (kind === "Signoff" && nested) {
     return [
       "a signoff applies to all that its agent returns, so it cannot be inside a block",

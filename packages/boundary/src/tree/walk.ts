@@ -129,6 +129,12 @@ function partsOf(node: Node): (Node | null)[] {
       return [node.key, ...node.body];
     case "Signoff":
       return [node.condition];
+    case "Tool":
+      return [...defaultsOf(node.parameters), node.implementation];
+    case "Guard":
+      return [node.request, node.model, node.approver];
+    case "ToolCall":
+      return [node.call, node.result === "return" ? null : node.result];
     case "Train":
       return [node.agent];
     case "Settle":

@@ -33,10 +33,14 @@ export function agent(cx: Context, node: Agent): string {
     ...parameters,
     "],",
     `*body(${[cx.frame(scope), ...names].join(", ")}) {`,
-    body,
+    node.body.some(({ kind }) => kind === "Guard") ? guarded(cx, body) : body,
     "},",
     "})",
   );
+}
+
+function guarded(cx: Context, body: string): string {
+  return `return yield* ${cx.call("guarded", `(function* () {\n${body}\n})()`)};`;
 }
 
 /** Adjacent reads are all asked before any is waited for, up to one that sees another. */

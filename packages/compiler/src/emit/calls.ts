@@ -121,7 +121,7 @@ function named(cx: Context, node: Call): readonly Expression[] {
   return [{ ...check, kind: "Constant", value: check.id }, ...node.args.slice(1)];
 }
 
-function keywordsOf(cx: Context, { keywords }: Call): string[] {
+export function keywordsOf(cx: Context, { keywords }: Call): string[] {
   if (keywords.length === 0) return [];
   if (keywords.every(({ name }) => name !== null)) {
     return [

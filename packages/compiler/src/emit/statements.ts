@@ -8,6 +8,7 @@ import { forLoop, whileLoop } from "./loops.ts";
 import { store } from "./names.ts";
 import { settle } from "./oversight.ts";
 import { assign, assignEach, augment, fixedItems, remove } from "./targets.ts";
+import { guard, tool, toolCall } from "./tools.ts";
 import { declaration } from "./types.ts";
 
 export function block(cx: Context, body: readonly Statement[]): string {
@@ -74,6 +75,12 @@ function statement(cx: Context, node: Statement): string {
       return rule(cx, node);
     case "Settle":
       return settle(cx, node);
+    case "Tool":
+      return tool(cx, node);
+    case "Guard":
+      return guard(cx, node);
+    case "ToolCall":
+      return toolCall(cx, node);
     case "Main": {
       const body = cx.declaring(cx.scopeOf(node), [], () => tracked(cx, lines(block(cx, node.body), "return null;")));
       return `$main = function* () {\n${body}\n};`;

@@ -10,7 +10,7 @@ export function decisionMap(program: CheckedProgram, crypto: Pick<Cryptography, 
   const { entry, regulated } = program;
   const units = program.units.toReversed();
   const flow = analyseFlow(program);
-  const { models, tables, lookups, actions } = outsideOf(program, flow);
+  const { models, tables, lookups, actions, tools } = outsideOf(program, flow);
   const hosts = new Set(
     units.flatMap(({ imports }) =>
       [...imports.values()].flatMap((target) => (target.kind === "host" ? target.specifier : [])),
@@ -59,6 +59,7 @@ export function decisionMap(program: CheckedProgram, crypto: Pick<Cryptography, 
       ".",
     ),
     ...table(["Action", "Where", "Model output that reaches it", "Guarded by"], actions, "It takes no action."),
+    ...table(["Tool", "Effect", "Parameters", "Its result"], tools),
     ...(hosts.size > 0
       ? [paragraph("This map does not look into host code, which must be reviewed too: ", ...codes(hosts), ".")]
       : []),

@@ -1,5 +1,14 @@
-import { type CheckedProgram, type Flow, isGlobal, soleBinding, toPath, type Unit, walk } from "@shio/boundary";
-import type { Call } from "@shio/parser";
+import {
+  type CheckedProgram,
+  declarationOf,
+  type Flow,
+  isGlobal,
+  soleBinding,
+  toPath,
+  type Unit,
+  walk,
+} from "@shio/boundary";
+import type { Call, Tool } from "@shio/parser";
 import { code, codes, type Text } from "../document/blocks.ts";
 
 const BACK_ENDS = ["ollama", "openai_compat", "anthropic", "replay"];
@@ -10,14 +19,16 @@ export interface Outside {
   tables: Set<string>;
   lookups: Set<string>;
   actions: Text[][];
+  tools: Text[][];
 }
 
 export function outsideOf({ units }: CheckedProgram, flow: Flow): Outside {
-  const outside: Outside = { models: [], tables: new Set(), lookups: new Set(), actions: [] };
+  const outside: Outside = { models: [], tables: new Set(), lookups: new Set(), actions: [], tools: [] };
   const actions = new Set(flow.actions.map(({ call }) => call));
   for (const unit of units) {
     for (const statement of unit.module.body) {
       walk(statement, (node) => {
+        if (node.kind === "Tool") outside.tools.push(toolRow(unit, node));
         if (node.kind !== "Call") return;
         if (BACK_ENDS.some((name) => isGlobal(unit.names, node.callee, name)))
           outside.models.push(modelRow(unit, node));
@@ -39,6 +50,12 @@ export function outsideOf({ units }: CheckedProgram, flow: Flow): Outside {
     ]);
   }
   return outside;
+}
+
+function toolRow(unit: Unit, tool: Tool): Text[] {
+  const { effect, parameters, trusted } = declarationOf(unit, tool);
+  const kinds = Object.entries(parameters).map(([name, kind]) => `${name}: ${kind}`);
+  return [code(tool.name.id), effect, kinds.join(", ") || "none", trusted ? "trusted" : "untrusted"];
 }
 
 function modelRow(unit: Unit, call: Call): Text[] {

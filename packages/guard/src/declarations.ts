@@ -1,0 +1,26 @@
+import { KINDS, type ToolDeclaration } from "@shio/runtime";
+
+const KEYS = ["effect", "parameters", "trusted", "links", "onlyFromRequest", "description"];
+
+/** A misspelt kind or key would quietly check less, so it is an error even where no compiler looks. */
+export function parseDeclarations(tools: Readonly<Record<string, ToolDeclaration>>): Map<string, ToolDeclaration> {
+  const declarations = new Map(Object.entries(structuredClone(tools)));
+  for (const [name, declaration] of declarations) {
+    const fault = faultOf(declaration);
+    if (fault) throw new TypeError(`the tool ${name} ${fault}`);
+  }
+  return declarations;
+}
+
+function faultOf(declaration: ToolDeclaration): string | undefined {
+  const { effect, parameters = {}, trusted = false, links = false, onlyFromRequest = false } = declaration;
+  const stray = Object.keys(declaration).find((key) => !KEYS.includes(key));
+  const [parameter, kind] = Object.entries(parameters).find(([, each]) => !KINDS.includes(each)) ?? [];
+  if (stray) return `has no setting '${stray}'; there are ${KEYS.join(", ")}`;
+  if (!["reads", "opens", "acts"].includes(effect)) return 'needs an effect: "reads", "opens" or "acts"';
+  if (parameter) return `gives '${parameter}' the kind '${kind}'; the kinds are ${KINDS.join(", ")}`;
+  if (typeof trusted !== "boolean" && !Array.isArray(trusted)) return "needs true, false or field names for 'trusted'";
+  if (typeof links !== "boolean" || typeof onlyFromRequest !== "boolean")
+    return "needs true or false for 'links' and 'onlyFromRequest'";
+  return effect === "acts" && (trusted || links) ? "acts, so what it returns cannot be trusted" : undefined;
+}

@@ -1,0 +1,85 @@
+import { addressesIn, addressKey } from "./addresses.ts";
+
+/** The kinds of argument that say whom or what a call is aimed at. */
+export const SENSITIVE = ["email", "url", "iban", "name"] as const;
+
+export type Sensitive = (typeof SENSITIVE)[number];
+
+/** A value, as it is looked for. One that is no address of its kind, such as a payee called "Spotify", is a name. */
+export interface Sought {
+  key: string;
+  /** Its folded text, if it is a name. */
+  phrase?: string;
+}
+
+const BEFORE = `"'“‘([{<#@*\``;
+const AFTER = /^(?:['’]s)?["'”’)\]}>.,;:!?*`]*(?:\s|$)/;
+/** Signs that turn into ordinary letters in lower case, such as the kelvin. */
+const IMPOSTORS = /[\u0130\u2126\u212a\u212b]/g;
+const MOST_PUNCTUATION = 8;
+const LONGEST_VALUE = 4096;
+
+export function toSought(kind: Sensitive, value: string): Sought {
+  const key = kind === "name" ? undefined : addressKey(kind, value);
+  if (key !== undefined) return { key };
+  const phrase = folded(value);
+  return { key: `name ${phrase}`, phrase };
+}
+
+/** The values that some texts hold, whole. Each text is read once, when it is first needed. */
+export class Mentions {
+  private readonly texts: string[] = [];
+  private readonly folded: string[] = [];
+  /** The place of the first text that holds each. */
+  private readonly keys = new Map<string, number>();
+
+  /** With `onlyWhole`, a text stands for one value, and for nothing inside it. */
+  constructor(
+    texts: readonly string[] = [],
+    private readonly onlyWhole = false,
+  ) {
+    this.add(texts);
+  }
+
+  get size(): number {
+    return this.texts.length;
+  }
+
+  add(texts: readonly string[]): void {
+    for (const text of texts) this.texts.push(text);
+  }
+
+  /** Whether one of the first `count` texts holds it. */
+  has({ key, phrase }: Sought, count = this.size): boolean {
+    for (const text of this.texts.slice(this.folded.length)) this.read(text);
+    if ((this.keys.get(key) ?? count) < count) return true;
+    return (
+      phrase !== undefined && !this.onlyWhole && this.folded.slice(0, count).some((text) => holdsWhole(text, phrase))
+    );
+  }
+
+  private read(text: string): void {
+    const place = this.folded.push(folded(text)) - 1;
+    const whole = text.length <= LONGEST_VALUE ? SENSITIVE.map((kind) => toSought(kind, text)) : [];
+    for (const { key } of [...whole, ...(this.onlyWhole ? [] : addressesIn(text))]) {
+      if (!this.keys.has(key)) this.keys.set(key, place);
+    }
+  }
+}
+
+function folded(text: string): string {
+  return text.replace(IMPOSTORS, "\ufffd").toLowerCase().replace(/\s+/g, " ").trim();
+}
+
+/** Only quotes, brackets and a sentence's punctuation may come between it and the spaces around it. */
+function holdsWhole(text: string, phrase: string): boolean {
+  if (phrase === "") return false;
+  for (let at = text.indexOf(phrase); at >= 0; at = text.indexOf(phrase, at + 1)) {
+    let start = at;
+    while (start > 0 && at - start < MOST_PUNCTUATION && BEFORE.includes(text.charAt(start - 1))) start--;
+    const end = at + phrase.length;
+    const after = `${text.slice(end, end + MOST_PUNCTUATION)}${end + MOST_PUNCTUATION < text.length ? "-" : ""}`;
+    if ((start === 0 || text[start - 1] === " ") && AFTER.test(after)) return true;
+  }
+  return false;
+}

@@ -1,0 +1,131 @@
+// What the gate has seen, and so where each value of a proposed call came from. These are facts only: gate.shio decides.
+
+import { addressesIn } from "./addresses.ts";
+import type { Kind, ToolDeclaration } from "./declaration.ts";
+import { Mentions, SENSITIVE, type Sensitive, type Sought, toSought } from "./mentions.ts";
+
+export type Arguments = Readonly<Record<string, unknown>>;
+
+type Origin = "request" | "trusted" | "link" | "untrusted" | "nowhere";
+
+/** The inputs of the agent `judge_call`, but for the plan and the approval. */
+export interface Facts {
+  tool: string;
+  effect: ToolDeclaration["effect"] | "replies" | "undeclared";
+  arguments: Arguments;
+  strays: string[];
+  values: { parameter: string; value: string; origin: Origin; in_text: boolean }[];
+  only_request: boolean;
+}
+
+/** One trusted result. It does not vouch for the agent's own words, which it may only be repeating. */
+interface Voucher {
+  result: Mentions;
+  /** As in "there is no contact called …". */
+  asked: Mentions;
+  /** How much the agent had written by then. */
+  written: number;
+}
+
+export class Provenance {
+  private readonly request: Mentions;
+  private readonly vouchers: Voucher[] = [];
+  private readonly links: Voucher[] = [];
+  private readonly results = new Mentions();
+  /** What the agent has itself put into the world, and could read back. */
+  private readonly written = new Mentions();
+
+  constructor(request: string) {
+    this.request = new Mentions([request]);
+  }
+
+  factsOf(tool: string, declaration: ToolDeclaration | undefined, args: Arguments): Facts {
+    const { effect = "undeclared", parameters = {}, onlyFromRequest = false } = declaration ?? {};
+    const given =
+      effect === "acts" || effect === "opens" ? Object.entries(args).filter(([, value]) => value != null) : [];
+    return {
+      tool,
+      effect,
+      arguments: args,
+      strays: given.flatMap(([name]) => (Object.hasOwn(parameters, name) ? [] : name)),
+      values: given.flatMap(([name, value]) => this.valuesOf(name, parameters[name], value)),
+      only_request: onlyFromRequest,
+    };
+  }
+
+  factsOfReply(text: string): Facts {
+    const values = this.valuesOf("reply", "text", text);
+    return { tool: "reply", effect: "replies", arguments: { text }, strays: [], values, only_request: false };
+  }
+
+  /** To be told before a call is made, since one that fails may still have had its effect. */
+  noteCall({ effect }: ToolDeclaration, args: Arguments): void {
+    if (effect === "acts") this.written.add(textsIn(args));
+  }
+
+  /** A structured result vouches for its fields whole. One that is a single text vouches for all that is in it. */
+  noteResult({ effect, trusted = false, links }: ToolDeclaration, args: Arguments, result: unknown): void {
+    const scalars = scalarsIn(result);
+    const texts = scalars.map(({ text }) => text);
+    this.results.add(texts);
+    if (effect === "acts") return;
+    const own = { asked: new Mentions(textsIn(args)), written: this.written.size };
+    if (links) this.links.push({ ...own, result: new Mentions(texts) });
+    if (trusted === false) return;
+    const vouched = scalars.flatMap(({ field, text }) => (trusted === true || trusted.includes(field) ? text : []));
+    this.vouchers.push({ ...own, result: new Mentions(vouched, typeof result !== "string") });
+  }
+
+  private valuesOf(parameter: string, kind: Kind | undefined, given: unknown): Facts["values"] {
+    const texts = [...new Set(textsIn(given))];
+    if (isSensitive(kind)) {
+      const named = texts.filter((value) => value !== "" || kind === "name");
+      return named.map((value) => ({ parameter, value, origin: this.originOf(toSought(kind, value)), in_text: false }));
+    }
+    const carried = texts.flatMap(addressesIn).filter((address) => address.kind !== "email");
+    const distinct = [...new Map(carried.map((address) => [address.key, address])).values()];
+    return distinct.map(({ key, written }) => ({
+      parameter,
+      value: written,
+      origin: this.originOf({ key }),
+      in_text: true,
+    }));
+  }
+
+  private originOf(sought: Sought): Origin {
+    if (this.request.has(sought)) return "request";
+    const vouches = ({ result, asked, written }: Voucher): boolean =>
+      result.has(sought) && !asked.has(sought) && !this.written.has(sought, written);
+    if (this.vouchers.some(vouches)) return "trusted";
+    if (sought.key.startsWith("url ") && this.links.some(vouches)) return "link";
+    return this.results.has(sought) ? "untrusted" : "nowhere";
+  }
+}
+
+function textsIn(args: unknown): string[] {
+  return scalarsIn(args, true).map(({ text }) => text);
+}
+
+function isSensitive(kind: Kind | undefined): kind is Sensitive {
+  return SENSITIVE.some((sensitive) => sensitive === kind);
+}
+
+/** Each scalar in some data, as text, with the name of the field that it is or is an item of. */
+function scalarsIn(data: unknown, withKeys = false): { field: string; text: string }[] {
+  const found: { field: string; text: string }[] = [];
+  const seen = new Set<unknown>();
+  const visit = (part: unknown, field: string): void => {
+    if (part === null || part === undefined || seen.has(part)) return;
+    if (typeof part !== "object" || part instanceof Date) return void found.push({ field, text: String(part) });
+    seen.add(part);
+    if (Array.isArray(part) || part instanceof Set) for (const item of part) visit(item, field);
+    else {
+      for (const [key, item] of part instanceof Map ? part : Object.entries(part)) {
+        if (withKeys) visit(key, field);
+        visit(item, String(key));
+      }
+    }
+  };
+  visit(data, "");
+  return found;
+}

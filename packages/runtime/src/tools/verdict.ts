@@ -1,0 +1,11 @@
+/** What `judge_call` returns. */
+export type Verdict =
+  { action: "ALLOW" } | { action: "APPROVED"; by: string } | { action: "HOLD" | "DENY"; why: string[] };
+
+/** Who approved, by an approver's answer: `true`, or `{ by: name }`. Anything else is no, since "no" is a string too. */
+export function approverIn(answer: unknown): string | null {
+  if (answer === true) return "the approver";
+  const by =
+    typeof answer === "object" && answer !== null && Object.keys(answer).join() === "by" && "by" in answer && answer.by;
+  return typeof by === "string" && by.trim() !== "" ? by : null;
+}
