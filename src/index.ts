@@ -7,6 +7,7 @@ export {
   type Decisions,
   type DecisionsOptions,
   fromAiSdk,
+  LedgerError,
   type LoadOptions,
   link,
   load,

@@ -408,3 +408,37 @@ test.each([
   expect((await sign(record, "bo", "controller")).output).toContain("names bo as a maker");
   expect((await sign(record, "Ana", "controller")).output).toContain("APPROVED");
 });
+
+const WRAPPED = [
+  'dict(payments=[{"action": "PAY"}])',
+  'dict(first={"action": "PAY"}, second={"action": "HOLD"})',
+  'dict(status="done", payments=[{"action": "PAY"}])',
+  'dict(first="PAY", second="HOLD")',
+  '[dict(batch=dict(outcome={"action": "PAY"}))]',
+];
+
+function wrapping(outcome, signoff, settle) {
+  const rule = `    rule decide:\n        if argv:\n            return {"action": "PAY"}\n        return ${outcome}\n    return decide\n`;
+  return project({ "main.shio": `agent pay():\n${signoff}${rule}${settle}main:\n    return pay()\n` }).shio(
+    "run",
+    "main.shio",
+  );
+}
+
+test.each(WRAPPED)("an outcome inside %s needs its sign-off", (outcome) => {
+  expect(wrapping(outcome, '    signoff PAY by role "controller"\n', "").stdout).toContain('"status": "PENDING"');
+});
+
+test.each(WRAPPED)("an outcome inside %s fails the run, since its settle would not be reached", (outcome) => {
+  const { status, stdout, stderr } = wrapping(outcome, "", 'settle PAY from pay:\n    print("paid")\n');
+  expect({ status, stdout }).toEqual({ status: 1, stdout: "" });
+  expect(stderr).toContain("a PAY outcome is inside a dict");
+});
+
+test("a word in an outcome's other fields is no outcome", () => {
+  const clauses = ['    signoff PAY by role "controller"\n', 'settle PAY from pay:\n    print("paid")\n'];
+  expect(JSON.parse(wrapping('{"action": "HOLD", "note": "pay"}', ...clauses).stdout)).toEqual({
+    action: "HOLD",
+    note: "pay",
+  });
+});

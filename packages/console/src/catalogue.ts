@@ -1,4 +1,5 @@
-import type { StoreReader } from "@shio/ledger";
+import { isUrl, type StoreReader } from "@shio/ledger";
+import { FolderReader, withReader } from "@shio/ledger/node";
 
 const FILE = /"file":\s*"(\w+-\d{8}-\d{6}-[0-9a-f]{32})\.json"/;
 
@@ -7,12 +8,18 @@ export class Catalogue {
   private readonly names: string[] = [];
   private seen = 0;
   private updating: Promise<void> = Promise.resolve();
+  /** A folder's reader remembers where it stopped. A database is read through a new snapshot each time. */
+  private readonly folder: StoreReader | undefined;
 
-  constructor(private readonly store: StoreReader) {}
+  constructor(private readonly place: string) {
+    this.folder = isUrl(place) ? undefined : new FolderReader(place);
+  }
 
   /** The ids of up to `limit` records below `before` whose names hold every word, newest first. */
   async search(query: string, before: number | null, limit: number): Promise<{ ids: string[]; next: number | null }> {
-    this.updating = this.updating.catch(() => undefined).then(() => this.update());
+    this.updating = this.updating
+      .catch(() => undefined)
+      .then(() => (this.folder ? this.update(this.folder) : withReader(this.place, (store) => this.update(store))));
     await this.updating;
     const words = query
       .toLowerCase()
@@ -29,8 +36,8 @@ export class Catalogue {
     return { ids, next: null };
   }
 
-  private async update(): Promise<void> {
-    for await (const lines of this.store.entries(this.seen)) {
+  private async update(store: StoreReader): Promise<void> {
+    for await (const lines of store.entries(this.seen)) {
       // A slice of a line would keep the whole chunk of the ledger in memory, and a copy does not.
       const found = lines
         .flatMap((line) => FILE.exec(line)?.[1] ?? [])

@@ -1,5 +1,5 @@
-import { findDecision, type Key, LedgerError, readRecord, verifyLedger } from "@shio/ledger";
-import { nodeCryptography as crypto, FolderReader, loadVaultKey } from "@shio/ledger/node";
+import { findDecision, type Key, LedgerError, type Reader, readRecord, showPlace, verifyLedger } from "@shio/ledger";
+import { nodeCryptography as crypto, loadVaultKey, withReader } from "@shio/ledger/node";
 import { type Decisions, type DecisionsOptions, openDecisions } from "@shio/loader/node";
 import { addDays, DEFAULTS, dateOf, Figures, survey, toResult } from "@shio/monitor";
 import { approversIn } from "@shio/policy/node";
@@ -19,7 +19,7 @@ export interface DeskOptions extends DecisionsOptions {
 const PAGE = 50;
 const MOST_LISTED = 500;
 
-/** What the console can see and do in one folder. */
+/** What the console can see and do in one ledger. */
 export class Desk {
   private readonly decisions: Decisions;
   private readonly catalogue: Catalogue;
@@ -30,12 +30,12 @@ export class Desk {
     private readonly options: DeskOptions,
   ) {
     this.decisions = openDecisions(folder, options);
-    this.catalogue = new Catalogue(new FolderReader(folder));
+    this.catalogue = new Catalogue(folder);
   }
 
   /** Verifies afresh each time, but once for all who ask meanwhile. */
   overview(): Promise<Overview> {
-    this.surveying ??= this.survey().finally(() => {
+    this.surveying ??= withReader(this.folder, (store) => this.survey(store)).finally(() => {
       this.surveying = undefined;
     });
     return this.surveying;
@@ -52,12 +52,11 @@ export class Desk {
   }
 
   async story(id: string, opensVault: boolean): Promise<Story> {
-    const store = new FolderReader(this.folder);
-    const decision = await findDecision(store, id);
-    const body = opensVault
-      ? (await this.decisions.inspect(id)).record
-      : (await readRecord({ store, crypto }, decision)).body;
-    return toStory(decision, body, opensVault);
+    const opened = opensVault ? (await this.decisions.inspect(id)).record : undefined;
+    return withReader(this.folder, async (store) => {
+      const decision = await findDecision(store, id);
+      return toStory(decision, opened ?? (await readRecord({ store, crypto }, decision)).body, opensVault);
+    });
   }
 
   async sign(id: string, role: string, meaning: string, reject: boolean): Promise<void> {
@@ -70,19 +69,20 @@ export class Desk {
 
   /** A record that cannot be read is listed as what it is. */
   private rowsOf(ids: readonly string[]): Promise<Row[]> {
-    const store = new FolderReader(this.folder);
-    const rowOf = async (id: string): Promise<Row> => {
+    const rowOf = async (store: Reader, id: string): Promise<Row> => {
       const decision = await findDecision(store, id);
       return toRow(decision, (await readRecord({ store, crypto }, decision)).body);
     };
     const unreadable = (id: string): Row => ({ id, agent: "", time: "", outcome: "", state: "UNREADABLE" });
-    return Promise.all(ids.map((id) => rowOf(id).catch(() => unreadable(id))));
+    return withReader(this.folder, (store) =>
+      Promise.all(ids.map((id) => rowOf(store, id).catch(() => unreadable(id)))),
+    );
   }
 
-  private async survey(): Promise<Overview> {
+  private async survey(store: Reader): Promise<Overview> {
     const { folder, options } = this;
     const { verdict, head, decisions, problems } = await verifyLedger({
-      store: new FolderReader(folder),
+      store,
       crypto,
       keys: options.keys,
       vet: approversIn(options.policies),
@@ -94,13 +94,13 @@ export class Desk {
       to: dateOf(now),
       baselineWeeks: DEFAULTS.baselineWeeks,
     });
-    const monitoring = await survey(figures, new FolderReader(folder), crypto).then(
+    const monitoring = await survey(figures, store, crypto).then(
       () => toResult(figures, { ...DEFAULTS, now }),
       (error: unknown) => (error instanceof LedgerError ? null : Promise.reject(error)),
     );
     const listed = problems
       .slice(0, MOST_LISTED)
       .map(({ word, file, entry, message }) => `${word} ${file ?? `entry ${entry}`}: ${message}`);
-    return { folder, actor: options.actor, verdict, head, decisions, problems: listed, monitoring };
+    return { folder: showPlace(folder), actor: options.actor, verdict, head, decisions, problems: listed, monitoring };
   }
 }

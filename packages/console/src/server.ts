@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { LedgerError } from "@shio/ledger";
+import { readingLedger } from "@shio/ledger/node";
 import { Desk, type DeskOptions } from "./desk.ts";
 import { SCRIPT, STYLE } from "./generated/ui.ts";
 
@@ -22,11 +23,12 @@ const HEADERS = {
   "x-content-type-options": "nosniff",
 };
 
-/** Serves a records folder on the loopback address. Port 0 takes any that is free. */
+/** Serves a ledger on the loopback address. Port 0 takes any that is free. */
 export async function startConsole(
   folder: string,
   options: DeskOptions & { port?: number | undefined },
 ): Promise<Console> {
+  await readingLedger(folder, async () => undefined);
   const desk = new Desk(folder, options);
   const token = randomBytes(24).toString("base64url");
   const server = createServer((request, response) => {

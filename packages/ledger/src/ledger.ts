@@ -9,6 +9,7 @@ import { layOutBody, toRecordText } from "./record/file.ts";
 import { recordName, sourceName, vaultName } from "./record/names.ts";
 import { Vaults } from "./record/vault.ts";
 import type { Recorder, Stored } from "./recorder.ts";
+import { Requests, type Turn } from "./requests.ts";
 import type { FileChange, Store, Tail } from "./store/store.ts";
 
 export interface LedgerOptions extends WriterOptions {
@@ -32,6 +33,7 @@ export class Ledger implements Recorder {
   readonly now: () => number;
   readonly randomHex: RandomHex;
   private readonly writer: Writer;
+  private readonly requests = new Requests(this);
   /** By hash: the text of each source that is not yet known to be stored. */
   private readonly sources = new Map<string, string>();
   private readonly keptSources = new Set<string>();
@@ -69,6 +71,10 @@ export class Ledger implements Recorder {
     );
   }
 
+  turn(key: string): Promise<Turn> {
+    return this.requests.turn(key);
+  }
+
   async keepSource(sha256: string, text: string): Promise<void> {
     if (this.keptSources.has(sha256) || this.sources.has(sha256)) return;
     if (this.crypto.sha256(text) !== sha256) throw new LedgerError("bad_input", `this source's hash is not ${sha256}`);
@@ -77,7 +83,8 @@ export class Ledger implements Recorder {
 
   async intend({ id, agent }: { id: string; agent: string }, action: string): Promise<void> {
     const statement = { kind: "intent", agent, action } as const;
-    await this.writer.append({ decision: id, write: async () => ({ statement, files: [] }) });
+    const contested = this.requests.isKeyed(id);
+    await this.writer.append({ decision: id, contested, write: async () => ({ statement, files: [] }) });
   }
 
   async record({ body, clear, hashed, vault: items }: SealedRecord): Promise<Stored> {
@@ -90,13 +97,15 @@ export class Ledger implements Recorder {
     let sources: string[] | undefined;
     const decision = await this.writer.append({
       decision: body.id,
+      contested: this.requests.isKeyed(body.id),
+      file,
       write: async ({ position, previous, key }, tail) => {
         if (await tail.has(file)) throw new LedgerError("refused", `${file} already exists`);
         const integrity = { position, previous: previous ?? "", sha256, key };
         const content = toRecordText(lines, { clear, hashed, integrity });
         const files: FileChange[] = [{ name: file, content }];
         if (vaultText) files.push({ name: vaultName(file), content: vaultText });
-        if (this.sources.size > 0) sources = await this.addSources(files, tail);
+        sources = this.sources.size > 0 ? await this.addSources(files, tail) : undefined;
         const record = crypto.sha256(content);
         const oversight = { roles: body.signoff?.roles, settlements: body.settlements?.length };
         return { statement: { kind: "decision", file, body: sha256, record, vault, sources, ...oversight }, files };

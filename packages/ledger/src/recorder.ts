@@ -1,6 +1,7 @@
 import type { RecordedDecision } from "./chain/kinds.ts";
 import type { Ledger } from "./ledger.ts";
 import type { SealedRecord } from "./record/body.ts";
+import type { Turn } from "./requests.ts";
 
 /** Where a run's record goes: a signed ledger, or a folder of plain traces. Many runs share one. */
 export interface Recorder {
@@ -15,6 +16,8 @@ export interface Recorder {
   record(record: SealedRecord): Promise<Stored>;
   /** The key for `hashed` values. Rejects when there is none, or when the ledger has pinned another. */
   hashKey?(): Promise<Uint8Array>;
+  /** Takes this call's turn at an idempotency key. Until it is ended, entries under its id fail with `conflict` if another writer was first. */
+  turn?(key: string): Promise<Turn>;
 }
 
 export interface Stored {

@@ -7,7 +7,7 @@ export type { ModuleBody, ProgramImage } from "./image.ts";
 export { sourceFromFile } from "./library/files.ts";
 export { GLOBAL_NAMES, loadModule, MODULE_NAMES } from "./library/globals.ts";
 export { isMatch, itemsOf } from "./oversight/matching.ts";
-export type { Files, Platform, Settings } from "./platform.ts";
+export type { Attributes, Files, Platform, Settings, Span, Tracer } from "./platform.ts";
 export { type Ending, runProgram, startProgram, startSettler } from "./program.ts";
 export { ModelValue, noReply, type Question, toReplyText } from "./reads/models.ts";
 export { Source } from "./reads/source.ts";

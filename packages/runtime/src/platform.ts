@@ -17,7 +17,20 @@ export interface Platform {
   print(text: string): void;
   /** Takes one line that says why a model gave no answer. */
   warn(message: string): void;
+  /** The host's tracer, if it has one now. */
+  tracer?(): Tracer | undefined;
 }
+
+/** Starts the span of a run, within whatever the host is doing. Undefined if the run is not to be traced. */
+export type Tracer = (name: string, attributes: Attributes) => Span | undefined;
+
+export interface Span {
+  child(name: string, kind: "internal" | "client", attributes: Attributes): Span | undefined;
+  /** With an `error.type`, the span has failed. */
+  end(attributes: Attributes): void;
+}
+
+export type Attributes = Record<string, string | number | boolean | undefined>;
 
 /** Each throws an Error that says what is wrong. Its `code`, such as `ENOENT`, picks the exception that programs see. */
 export interface Files {
@@ -41,6 +54,8 @@ export interface Settings {
   /** Keeps free text in a vault even for a plain trace. */
   vault: boolean;
   signal: AbortSignal | undefined;
+  /** Names the request, so that a retry gets its first decision back. */
+  idempotencyKey?: string | undefined;
   /** Present in a rehearsal. */
   understudy?: Understudy | undefined;
 }

@@ -153,6 +153,12 @@ export function advance(
   return typeof change === "string" ? change : { ...decision, ...change, last: entry.position };
 }
 
+/** The pointers for which a migration or a retention entry left neither an opening nor an HMAC. */
+export function deletedBy(entry: Statement): string[] {
+  if (entry.kind === "retention") return entry.items;
+  return entry.kind === "migration" ? entry.items.flatMap(({ pointer, to }) => (to === "drop" ? pointer : [])) : [];
+}
+
 /** When what is stored beside a body may be moved or deleted, short of erasure. */
 function reseal(
   decision: Decision,

@@ -4,6 +4,7 @@ import type { Signer } from "../keys/keys.ts";
 import type { FileChange, Store, Tail } from "../store/store.ts";
 import { BatchBuilder, type Head, toHead } from "./batch.ts";
 import {
+  BATCH_LIMIT,
   type DecisionEntry,
   damaged,
   endorsedMessage,
@@ -31,7 +32,11 @@ export interface Draft {
   decision: string;
   /** The decision as it was read, for an entry about one that is not being made by this writer. */
   basis?: Decision;
-  /** Called with other writers kept out. If it throws, only this entry is left out. */
+  /** Another writer may have begun a decision with the same id, in which case this entry fails with `conflict`. */
+  contested?: boolean;
+  /** A name that `write` will ask the tail about. */
+  file?: string;
+  /** Called with other writers kept out, perhaps more than once. If it throws, only this entry is left out. */
   write(link: Link, tail: Tail): Promise<{ statement: Statement; files: FileChange[] }>;
 }
 
@@ -40,6 +45,8 @@ interface Waiting {
   resolve(decision: Decision): void;
   reject(error: unknown): void;
 }
+
+type Staged = { waiting: Waiting } & ({ decision: Decision } | { error: unknown });
 
 /** Appends entries. All that wait when the store's turn comes share one signature and one flush. */
 export class Writer {
@@ -112,38 +119,57 @@ export class Writer {
   }
 
   private async commitWaiting(): Promise<void> {
-    const accepted: [Waiting, Decision][] = [];
-    const staged = new Map<string, Decision>();
+    let results: Staged[] = [];
     try {
       await this.commit(async (batch, tail) => {
-        let taken = 0;
-        for (let waiting = this.queue[0]; waiting && !batch.full; waiting = this.queue[++taken]) {
-          try {
-            accepted.push([waiting, await this.stage(waiting.draft, batch, tail, staged)]);
-          } catch (error) {
-            waiting.reject(error);
-          }
-        }
-        this.queue.splice(0, taken);
+        results = await this.stageWaiting(batch, tail);
       });
     } catch (error) {
-      for (const [waiting] of accepted) waiting.reject(error);
-      for (const waiting of this.queue.splice(0)) waiting.reject(error);
+      // Only those in the batch can have been stored.
+      const isInDoubt = error instanceof LedgerError && error.code === "unknown";
+      for (const waiting of this.queue.splice(0, isInDoubt ? results.length : Infinity)) waiting.reject(error);
       return;
     }
-    for (const [waiting, decision] of accepted) {
-      if (decision.stored) this.underWay.delete(decision.id);
-      else this.underWay.set(decision.id, decision);
-      waiting.resolve(decision);
+    this.queue.splice(0, results.length);
+    for (const result of results) {
+      if ("error" in result) result.waiting.reject(result.error);
+      else this.resolve(result.waiting, result.decision);
     }
+  }
+
+  private resolve(waiting: Waiting, decision: Decision): void {
+    if (decision.stored) this.underWay.delete(decision.id);
+    else this.underWay.set(decision.id, decision);
+    waiting.resolve(decision);
+  }
+
+  /** It changes nothing but the batch, since the store may ask for the batch again. */
+  private async stageWaiting(batch: BatchBuilder, tail: Tail): Promise<Staged[]> {
+    const taken = this.queue.slice(0, BATCH_LIMIT);
+    await tail.expect?.(
+      taken.flatMap(({ draft }) => (isShared(draft) ? draft.decision : [])),
+      taken.flatMap(({ draft }) => draft.file ?? []),
+    );
+    const staged = new Map<string, Decision>();
+    const results: Staged[] = [];
+    for (const waiting of taken) {
+      if (batch.full) break;
+      try {
+        results.push({ waiting, decision: await this.stage(waiting.draft, batch, tail, staged) });
+      } catch (error) {
+        // The store has failed, and not this entry.
+        if (error instanceof LedgerError && error.code === "storage") throw error;
+        results.push({ waiting, error });
+      }
+    }
+    return results;
   }
 
   private async stage(draft: Draft, batch: BatchBuilder, tail: Tail, staged: Map<string, Decision>): Promise<Decision> {
     const { decision: id, basis } = draft;
-    const before =
-      staged.get(id) ??
-      (basis ? parseDecision(id, await tail.entriesOf(id)) : (this.underWay.get(id) ?? newDecision(id)));
-    if (basis && basis.last !== before.last) {
+    const known = basis ?? staged.get(id) ?? this.underWay.get(id) ?? newDecision(id);
+    const before = staged.get(id) ?? (isShared(draft) ? parseDecision(id, await tail.entriesOf(id)) : known);
+    if (known.last !== before.last) {
       throw new LedgerError("conflict", `decision ${id} gained an entry while this one was made`, "Try again.");
     }
     const link = batch.nextLink();
@@ -204,6 +230,11 @@ export class Writer {
     if (!isSignedBy(this.options.crypto, entry, key)) throw damaged("the ledger's last entry has a bad signature");
     return toHead(this.options.crypto, entry);
   }
+}
+
+/** Whether other writers may have entries about the draft's decision. */
+function isShared({ basis, contested }: Draft): boolean {
+  return basis !== undefined || contested === true;
 }
 
 function checkHashKey(pinned: string | undefined, offered: string | undefined): void {

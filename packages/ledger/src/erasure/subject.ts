@@ -1,4 +1,4 @@
-import { parseEntry } from "../chain/entry.ts";
+import { type DecisionEntry, isDecisionEntry, parseEntry } from "../chain/entry.ts";
 import type { RecordedDecision } from "../chain/kinds.ts";
 import { readOpened } from "../chain/lookup.ts";
 import { LedgerError } from "../error.ts";
@@ -9,11 +9,14 @@ import { hashedValue, isSealed, sealedAt } from "../record/commitment.ts";
 import { parseRecord, type RecordFile } from "../record/file.ts";
 import { hasHash } from "../record/layout.ts";
 import { vaultName } from "../record/names.ts";
+import { phoneSpellings, subjectMatcher } from "./matcher.ts";
 
 export interface SubjectMatch {
   decision: RecordedDecision;
   /** The value is also in the signed body, where the program left it unclassified. No erasure can reach it there. */
   inBody: boolean;
+  /** It is in what staff typed into one of its entries, such as the meaning of a sign-off. No erasure can reach that either. */
+  inEntries: boolean;
 }
 
 interface Searchable {
@@ -24,55 +27,47 @@ interface Searchable {
   asRecorded: boolean;
 }
 
-const SHORTEST = 3;
-const SEPARATORS = String.raw`[\s\-.()/+]`;
-const WORD = String.raw`[\p{L}\p{N}\p{M}]`;
-
 /** Every decision that holds a value, such as an email address or a phone number. It reads every record. */
 export async function findSubject(ledger: Ledger, value: string, hashKey?: Uint8Array): Promise<SubjectMatch[]> {
   const mentions = subjectMatcher(value);
+  const holdsHashed = hashedMatcher(ledger, value, hashKey);
   if (hashKey) await ledger.useHashKey(hashKey);
-  const found: [id: string, inBody: boolean][] = [];
+  const found = new Map<string, { inBody: boolean }>();
+  const typed = new Set<string>();
+  const onEntry = (entry: DecisionEntry): void => {
+    if (typedIn(entry).some(mentions)) typed.add(entry.decision);
+  };
   const changed: string[] = [];
-  for await (const { id, record, vault, asRecorded } of storedFiles(ledger)) {
+  for await (const { id, record, vault, asRecorded } of storedFiles(ledger, onEntry)) {
     const { body, clear } = record;
     const openings = Object.values({ ...clear, ...(vault && ledger.vaults.parse(body.id, vault)) });
     const inBody = holds(dataOf(body), mentions);
-    if (
-      inBody ||
-      openings.some((opening) => holds(opening.value, mentions)) ||
-      holdsHashed(ledger, record, value, hashKey)
-    ) {
-      found.push([id, inBody]);
+    if (inBody || openings.some((opening) => holds(opening.value, mentions)) || holdsHashed(record)) {
+      found.set(id, { inBody });
     } else if (!asRecorded) changed.push(id);
   }
   for (const id of changed) await confirmIntact(ledger, id);
   const matches: SubjectMatch[] = [];
-  for (const [id, inBody] of found) matches.push({ decision: await ledger.decision(id), inBody });
+  for (const id of new Set([...found.keys(), ...typed])) {
+    matches.push({
+      decision: await ledger.decision(id),
+      inBody: found.get(id)?.inBody ?? false,
+      inEntries: typed.has(id),
+    });
+  }
   return matches;
 }
 
-/**
- * Tests text for the value as a whole word, in any case. A number may be spaced or punctuated in any way.
- * Erasure is for ever, so `ann@x.org` is not found in `jo.ann@x.org`, nor `Ann` in `annual`.
- */
-export function subjectMatcher(value: string): (text: string) => boolean {
-  const wanted = fold(value).trim();
-  const bare = wanted.replace(new RegExp(SEPARATORS, "gu"), "");
-  if (bare.length < SHORTEST) throw new LedgerError("bad_input", `a subject needs at least ${SHORTEST} characters`);
-  const isAddress = wanted.includes("@");
-  const isNumber = !isAddress && /\d{4}/.test(bare);
-  const core = isNumber ? [...bare].map(quote).join(`${SEPARATORS}{0,3}`) : wanted.split(/\s+/).map(quote).join("\\s+");
-  const joint = isAddress ? "[._+-]?" : "";
-  const pattern = new RegExp(`(?<!${WORD}${joint})${core}(?!${joint}${WORD})`, "u");
-  return (text) => pattern.test(fold(text));
-}
-
-async function* storedFiles({ store, crypto }: Ledger): AsyncIterable<Searchable> {
+async function* storedFiles(
+  { store, crypto }: Ledger,
+  onEntry: (entry: DecisionEntry) => void,
+): AsyncIterable<Searchable> {
   const matches = (bytes: Uint8Array | null | undefined, sha256: string | null): boolean =>
     sha256 === null || Boolean(bytes && hasHash(crypto, bytes, sha256));
   for await (const lines of store.entries()) {
-    const entries = lines.map(parseEntry).flatMap((entry) => (entry.kind === "decision" ? [entry] : []));
+    const all = lines.map(parseEntry).filter(isDecisionEntry);
+    all.forEach(onEntry);
+    const entries = all.filter((entry) => entry.kind === "decision");
     const files = entries.map(({ file }) => file);
     const [records, vaults] = [await store.read(files), await store.read(files.map(vaultName))];
     for (const [index, entry] of entries.entries()) {
@@ -105,33 +100,34 @@ function parseStored(file: string, bytes: Uint8Array | null | undefined): Record
   }
 }
 
-function holdsHashed({ crypto }: Ledger, { body, hashed }: RecordFile, value: string, hashKey?: Uint8Array): boolean {
-  return Object.entries(hashed).some(([pointer, hmac]) => {
-    if (!hashKey) {
-      const message = "records with hashed values cannot be searched without the hash key";
-      throw new LedgerError("no_key", message, "Set SHIO_HASH_KEY.");
-    }
-    const classes = sealedAt(body, pointer)?.classes ?? [];
-    return classes.some((name) => spellings(value).some((form) => hashedValue(crypto, hashKey, name, form) === hmac));
-  });
+/** Tests a record's HMACs for a value. Those of its likely spellings are made once for each class. */
+function hashedMatcher({ crypto }: Ledger, value: string, hashKey?: Uint8Array): (record: RecordFile) => boolean {
+  const byClass = new Map<string, Set<string>>();
+  const hmacsOf = (key: Uint8Array, name: string): Set<string> => {
+    const hmacs = byClass.get(name) ?? new Set(spellings(value).map((form) => hashedValue(crypto, key, name, form)));
+    byClass.set(name, hmacs);
+    return hmacs;
+  };
+  return ({ body, hashed }) =>
+    Object.entries(hashed).some(([pointer, hmac]) => {
+      if (!hashKey) {
+        const message = "records with hashed values cannot be searched without the hash key";
+        throw new LedgerError("no_key", message, "Set SHIO_HASH_KEY.");
+      }
+      return (sealedAt(body, pointer)?.classes ?? []).some((name) => hmacsOf(hashKey, name).has(hmac));
+    });
 }
 
 /** An HMAC matches only the exact value, so the likely ones are tried. */
 function spellings(value: string): Json[] {
   const text = value.trim();
   const bare = text.replace(/[\s-]/g, "");
-  return [
-    value,
-    text,
-    text.toLowerCase(),
-    text.toUpperCase(),
-    bare,
-    ...(/^\d{1,15}$/.test(bare) ? [Number(bare)] : []),
-  ];
+  const forms = [value, text, text.toLowerCase(), text.toUpperCase(), bare, ...phoneSpellings(text)];
+  return [...forms, ...forms.filter((form) => /^\d{1,15}$/.test(form)).map(Number)];
 }
 
-/** The parts of a body that a program's data can reach. */
-function dataOf({ inputs, reads, checks, rules, journal, outcome, error }: Body): Json {
+/** The parts of a body that a program's data, or the name of whoever asked, can reach. */
+function dataOf({ inputs, reads, checks, rules, journal, outcome, error, actor, signoff }: Body): Json {
   return [
     Object.values(inputs),
     reads.map(({ key, sources, prompt, raw, value, error }) => [key, sources, prompt, raw, value, error]),
@@ -139,7 +135,13 @@ function dataOf({ inputs, reads, checks, rules, journal, outcome, error }: Body)
     rules.map(({ key, outcome }) => [key, outcome]),
     journal.map((item) => [item.arguments, item.result, item.error]),
     [outcome, error?.message ?? null],
+    [actor, signoff ? [signoff.requested_by, signoff.makers, signoff.because] : null],
   ];
+}
+
+/** Why a sign-off, a hold or the like was made. Who made it is on the staff, and no subject of the decision. */
+function typedIn(entry: DecisionEntry): string[] {
+  return "meaning" in entry ? [entry.meaning] : "reason" in entry ? [entry.reason] : [];
 }
 
 function holds(value: Json, mentions: (text: string) => boolean): boolean {
@@ -147,12 +149,4 @@ function holds(value: Json, mentions: (text: string) => boolean): boolean {
   if (typeof value !== "object" || value === null || isSealed(value)) return false;
   if (Array.isArray(value)) return value.some((item) => holds(item, mentions));
   return Object.entries(value).some(([key, member]) => mentions(key) || holds(member, mentions));
-}
-
-function fold(text: string): string {
-  return text.normalize("NFKC").toLowerCase();
-}
-
-function quote(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 }

@@ -1,7 +1,10 @@
 export { nodeCryptography, nodeRandomHex } from "./cryptography.ts";
+export { driverFor, loadPostgres } from "./database.ts";
 export { FolderReader } from "./folder/reader.ts";
 export { FolderStore } from "./folder/store.ts";
+export { findStrays, type Stray } from "./folder/strays.ts";
 export { findHashKey, loadKey, loadSigner, readTextFile, writeSigningKeys, writeVaultKey } from "./keys/files.ts";
 export { DEFAULT_FOLDER, holdsLedger, type KeySettings, loadVaultKey, openFolder } from "./open.ts";
+export { noLedger, openExisting, openPlace, openStore, readingLedger, withReader } from "./places.ts";
 export { type ReadRecord, readRecords } from "./read.ts";
 export { type FolderRecorder, openRecorder } from "./recorder.ts";

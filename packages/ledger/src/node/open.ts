@@ -4,6 +4,7 @@ import { LedgerError } from "../error.ts";
 import type { Signer } from "../keys/keys.ts";
 import { type Ledger, openLedger } from "../ledger.ts";
 import { LEDGER_FILE, RECORD_NAME } from "../record/names.ts";
+import type { Store } from "../store/store.ts";
 import { nodeCryptography, nodeRandomHex } from "./cryptography.ts";
 import { listNames } from "./folder/files.ts";
 import { WRITE_AHEAD } from "./folder/reader.ts";
@@ -20,7 +21,11 @@ export interface KeySettings {
 }
 
 /** The ledger in a folder, which its first use starts if the folder holds no records. */
-export function openFolder(folder: string, signer: Signer, { vaultKey }: KeySettings = {}): Ledger {
+export function openFolder(folder: string, signer: Signer, settings: KeySettings = {}): Ledger {
+  return ledgerOn(folderStore(folder), signer, settings);
+}
+
+export function folderStore(folder: string): Store {
   // Asked again after the listing, since another writer may be starting the ledger just now.
   if (!holdsLedger(folder) && holdsRecords(folder) && !holdsLedger(folder)) {
     throw new LedgerError(
@@ -33,8 +38,12 @@ export function openFolder(folder: string, signer: Signer, { vaultKey }: KeySett
     const hint = `Restore ${LEDGER_FILE}, or delete the whole folder to start afresh.`;
     throw new LedgerError("damaged", `${folder} has lost its ${LEDGER_FILE}, but ${WRITE_AHEAD} holds decisions`, hint);
   }
+  return new FolderStore(folder);
+}
+
+export function ledgerOn(store: Store, signer: Signer, { vaultKey }: KeySettings): Ledger {
   return openLedger({
-    store: new FolderStore(folder),
+    store,
     signer,
     crypto: nodeCryptography,
     now: Date.now,

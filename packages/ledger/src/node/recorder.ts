@@ -3,10 +3,13 @@ import { LedgerError } from "../error.ts";
 import { Ledger } from "../ledger.ts";
 import { Vaults } from "../record/vault.ts";
 import type { Recorder } from "../recorder.ts";
+import type { Turn } from "../requests.ts";
+import { isUrl, showPlace } from "../store/place.ts";
 import { nodeCryptography } from "./cryptography.ts";
 import { toStorageError } from "./folder/files.ts";
 import { findHashKey, loadSigner } from "./keys/files.ts";
-import { type KeySettings, loadVaultKey, openFolder } from "./open.ts";
+import { type KeySettings, loadVaultKey } from "./open.ts";
+import { openPlace } from "./places.ts";
 import { TraceFolder } from "./traces.ts";
 
 export interface FolderRecorder extends Recorder {
@@ -15,16 +18,16 @@ export interface FolderRecorder extends Recorder {
   close(): Promise<void>;
 }
 
-/** With a signing key, the folder's signed ledger; without one, plain traces. Touches nothing until it is used. */
+/** With a signing key, the signed ledger at a folder or URL; without one, plain traces. Touches nothing until it is used. */
 export function openRecorder(path: string, settings: KeySettings = {}): FolderRecorder {
-  const folder = resolve(path);
+  const folder = isUrl(path) ? path : resolve(path);
   let opened: Recorder | undefined;
   const open = untilSuccess(async () => {
     try {
       opened = await openTarget(folder, settings);
       return opened;
     } catch (error) {
-      throw toStorageError(error, folder);
+      throw toStorageError(error, showPlace(folder));
     }
   });
   return {
@@ -34,15 +37,26 @@ export function openRecorder(path: string, settings: KeySettings = {}): FolderRe
     intend: async (decision, action) => (opened ?? (await open())).intend(decision, action),
     record: async (record) => (opened ?? (await open())).record(record),
     hashKey: untilSuccess(async () => useHashKey(await open(), settings)),
+    turn: async (key) => takeTurn(opened ?? (await open()), key),
     close: async () => (opened instanceof Ledger ? opened.close() : undefined),
   };
 }
 
 async function openTarget(folder: string, settings: KeySettings): Promise<Recorder> {
-  if (settings.signingKey) return openFolder(folder, await loadSigner(settings.signingKey), settings);
+  if (settings.signingKey) return openPlace(folder, await loadSigner(settings.signingKey), settings);
+  if (isUrl(folder)) throw needsKey(`${showPlace(folder)} takes only signed records`);
   const traces = new TraceFolder(folder, new Vaults(nodeCryptography, loadVaultKey(settings.vaultKey)));
   await traces.ready();
   return traces;
+}
+
+function takeTurn(recorder: Recorder, key: string): Promise<Turn> {
+  if (recorder.turn) return recorder.turn(key);
+  throw needsKey("an idempotency key needs a signed ledger");
+}
+
+function needsKey(message: string): LedgerError {
+  return new LedgerError("no_key", message, "Run shio keygen keys, then set SHIO_SIGNING_KEY.");
 }
 
 async function useHashKey(recorder: Recorder, settings: KeySettings): Promise<Uint8Array> {

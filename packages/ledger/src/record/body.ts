@@ -38,6 +38,8 @@ export type Body = {
   signoff?: SignoffRequest;
   /** Present when the outcome calls for actions. */
   settlements?: SettlementItem[];
+  /** Stands for all the inputs, in a run that had an idempotency key and a `hashed` class. */
+  request?: Sealed;
 };
 
 export type SignoffRequest = {

@@ -88,7 +88,7 @@ async function enterReceipt(
     ledger.randomHex,
   );
   const statement = { ...bare, receipt: commitment(ledger.crypto, opening), vault: ledger.crypto.sha256(content) };
-  return ledger.amend(decision, statement, [{ name: vaultName(decision.stored.file), content }]);
+  return ledger.amend(decision, statement, [{ name: vaultName(decision.stored.file), content, grows: true }]);
 }
 
 /** A receipt could repeat a hashed or dropped value, which is no longer known and so cannot be scrubbed from it. */

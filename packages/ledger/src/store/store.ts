@@ -1,7 +1,9 @@
 /** By name within the store. Null content deletes the file. */
 export interface FileChange {
   name: string;
-  content: string | null;
+  content: string | Uint8Array | null;
+  /** It only adds to what the file held, so a store need not destroy the earlier copy. */
+  grows?: boolean;
 }
 
 /** Entries, and the files that they vouch for. All of it becomes durable together, or none of it counts. */
@@ -18,6 +20,8 @@ export interface Tail {
   last: string | null;
   entriesOf(decision: string): Promise<string[]>;
   has(name: string): Promise<boolean>;
+  /** Says what is about to be asked, for a store that can find it all out in one step. */
+  expect?(decisions: string[], names: string[]): Promise<void>;
 }
 
 /** Enough to verify a ledger. Nothing here writes. An entry is its exact text, without the line end. */
@@ -45,11 +49,17 @@ export interface StoreFinder {
   entriesOf(decision: string): Promise<string[]>;
 }
 
+export interface Reader extends StoreReader, StoreFinder {
+  close(): Promise<void>;
+}
+
 /** Keeps exact bytes. Chain, sealing and sign-off logic stay outside it. */
-export interface Store extends StoreReader, StoreFinder {
+export interface Store extends Reader {
   /** Whether the chain may have been changed by others since this store's last append. Cheap. */
   moved(): Promise<boolean>;
-  /** Calls `build` with every other writer kept out, and resolves once its batch, which may be empty, is durable. */
+  /**
+   * Calls `build` with every other writer kept out, and resolves once its batch, which may be empty, is durable.
+   * It may call `build` again, once it knows that the batch before was not stored.
+   */
   append(build: (tail: Tail) => Promise<Batch>): Promise<void>;
-  close(): Promise<void>;
 }

@@ -1,12 +1,12 @@
 import { type DecisionEntry, isDecisionEntry, toEntry } from "../chain/entry.ts";
-import { advance, type Decision, newDecision, type StoredFiles } from "../chain/kinds.ts";
+import { advance, type Decision, deletedBy, newDecision, type StoredFiles } from "../chain/kinds.ts";
 import { remarks } from "../chain/remarks.ts";
 import { toText } from "../crypto/bytes.ts";
 import { isObject, toObject } from "../json.ts";
 import { RECEIPTS } from "../record/commitment.ts";
 import { isVaultName, RECORD_NAME, VAULTS } from "../record/names.ts";
 import { Column } from "./column.ts";
-import { FileCheck } from "./files.ts";
+import { type Accounts, FileCheck } from "./files.ts";
 import type { Findings, Problem } from "./findings.ts";
 import type { ChainLine } from "./links.ts";
 import { checkSignoffs, type SignoffOptions } from "./signoffs.ts";
@@ -16,7 +16,7 @@ interface History {
   decision: Decision;
   /** What its files were before they were last rewritten. */
   earlier: StoredFiles | null;
-  receipts: Map<string, string>;
+  accounts: Accounts;
 }
 
 /**
@@ -93,20 +93,20 @@ export class DecisionCheck {
 
   private async revisit(row: number): Promise<Problem[]> {
     const indexes = this.table.entriesOf(row);
-    const { decision, earlier, receipts } = await this.addUp(indexes);
+    const { decision, earlier, accounts } = await this.addUp(indexes);
     const { stored } = decision;
     const place = stored ? { file: stored.file } : { entry: indexes[0] };
     for (const remark of remarks(decision)) this.findings.notes.push({ ...remark, ...place });
     if (!stored) return [];
     if (decision.erased) this.erased++;
     for (const state of earlier && this.options.store.interrupted ? this.halfRewritten(earlier, stored) : []) {
-      if ((await this.files.check([{ ...state, receipts }], true)).flat().length > 0) continue;
+      if ((await this.files.check([{ ...state, ...accounts }], true)).flat().length > 0) continue;
       this.expect(row, state);
       const message = "its erasure or migration was cut off, so data is still there; the next writer finishes it";
       return [{ word: "INTERRUPTED", file: stored.file, message }];
     }
     this.expect(row, stored);
-    const problems = (await this.files.check([{ ...stored, receipts }], true)).flat();
+    const problems = (await this.files.check([{ ...stored, ...accounts }], true)).flat();
     if (problems.length === 0 && decision.signoffs.length > 0)
       await checkSignoffs(this.options, { ...decision, stored }, this.findings);
     return problems;
@@ -123,6 +123,7 @@ export class DecisionCheck {
     let decision = newDecision("");
     let earlier: StoredFiles | null = null;
     const receipts = new Map<string, string>();
+    const deleted = new Set<string>();
     for (const index of indexes) {
       const entry = toEntry(await this.options.store.entryAt(index));
       if (typeof entry === "string" || !isDecisionEntry(entry)) {
@@ -138,8 +139,9 @@ export class DecisionCheck {
       decision = typeof after === "string" ? { ...before, last: entry.position } : after;
       if (decision.stored !== before.stored) earlier = before.stored;
       if (entry.kind === "receipt" && entry.receipt) receipts.set(RECEIPTS + entry.claim, entry.receipt);
+      if (typeof after !== "string") for (const pointer of deletedBy(entry)) deleted.add(pointer);
     }
-    return { decision, earlier, receipts };
+    return { decision, earlier, accounts: { receipts, deleted, erased: decision.erased } };
   }
 
   private expect(row: number, { file, vault }: StoredFiles): void {

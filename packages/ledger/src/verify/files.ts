@@ -3,7 +3,7 @@ import { toText } from "../crypto/bytes.ts";
 import type { Cryptography } from "../crypto/cryptography.ts";
 import { LedgerError } from "../error.ts";
 import { canonicalJson } from "../json.ts";
-import { checkReceipts, openBody } from "../record/commitment.ts";
+import { checkReceipts, openBody, sealedPointers } from "../record/commitment.ts";
 import { parseRecord } from "../record/file.ts";
 import { hasHash } from "../record/layout.ts";
 import { recordName, sourceName, vaultName } from "../record/names.ts";
@@ -21,8 +21,16 @@ export interface FileOptions {
   vaultKey?: Uint8Array;
 }
 
-/** `receipts` has the commitment of each receipt entry, by the pointer of its vault item. */
-type Expected = StoredFiles & { receipts?: Map<string, string> };
+/** What a decision's later entries say of the values stored for it. */
+export interface Accounts {
+  /** The commitment of each receipt entry, by the pointer of its vault item. */
+  receipts: Map<string, string>;
+  /** The pointers whose opening and HMAC were deleted. */
+  deleted: Set<string>;
+  erased: boolean;
+}
+
+type Expected = StoredFiles & Partial<Accounts>;
 
 /** Compares stored files with what the chain says of them. */
 export class FileCheck {
@@ -97,17 +105,24 @@ export class FileCheck {
     return problems;
   }
 
-  private open({ file, body: sha256, receipts }: Expected, record: Uint8Array, vault: Uint8Array | null): Problem[] {
-    const { crypto } = this.options;
+  private open(expected: Expected, record: Uint8Array, vault: Uint8Array | null): Problem[] {
+    const { file, body: sha256, receipts } = expected;
+    const { crypto, everySignature } = this.options;
     try {
-      const { body, clear, integrity } = parseRecord(record);
+      const { body, clear, hashed, integrity } = parseRecord(record);
       if (crypto.sha256(canonicalJson(body)) !== sha256 || integrity?.sha256 !== sha256 || recordName(body) !== file) {
         return [{ word: "TAMPERED", file, message: "its body is not the one that was signed" }];
       }
       const openings = vault ? { ...clear, ...this.vaults.parse(body.id, vault) } : clear;
-      openBody(crypto, body, openings);
+      const opened = openBody(crypto, body, openings);
       checkReceipts(crypto, openings, receipts);
-      return [];
+      if (!everySignature || expected.erased || (expected.vault !== null && !vault)) return [];
+      const unopened = [...sealedPointers(opened), ...(receipts?.keys() ?? [])];
+      const [lost] = unopened.filter((at) => !(at in openings || at in hashed || expected.deleted?.has(at)));
+      if (lost === undefined) return [];
+      return [
+        { word: "MISSING", file, message: `nothing is stored for ${lost}, and no entry says that it was deleted` },
+      ];
     } catch (error) {
       if (!(error instanceof LedgerError) || error.code === "no_key" || error.code === "wrong_key") throw error;
       return [{ word: "TAMPERED", file, message: error.message }];

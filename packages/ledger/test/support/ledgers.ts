@@ -69,6 +69,8 @@ export async function wholeStory() {
 async function paymentStory(ledger, { body, ...kept }) {
   const signoff = { roles: ["controller"], because: [], makers: ["Omar"], requested_by: body.actor };
   const settlements = [{ id: body.id, block: 0, outcome: "PAY", path: [] }];
+  // No receipt is kept beside a hashed value.
+  body.reads[0].value.phone = null;
   const record = { ...kept, body: { ...body, status: "pending", signoff, settlements }, hashed: {} };
   const { entered } = await ledger.record(record);
   const approval = { by: "Ines", role: "controller", meaning: "approved", approves: true, signer: STRANGER.signer };

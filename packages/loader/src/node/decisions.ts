@@ -4,6 +4,7 @@ import {
   claimRefusal,
   findDecision,
   findOpenDecisions,
+  isUrl,
   type Json,
   type Ledger,
   LedgerError,
@@ -19,7 +20,14 @@ import {
   signoffState,
   Vaults,
 } from "@shio/ledger";
-import { FolderReader, holdsLedger, loadSigner, loadVaultKey, nodeCryptography, openFolder } from "@shio/ledger/node";
+import {
+  holdsLedger,
+  loadSigner,
+  loadVaultKey,
+  nodeCryptography,
+  openExisting,
+  readingLedger,
+} from "@shio/ledger/node";
 import { approversIn } from "@shio/policy/node";
 import { startSettler } from "@shio/runtime";
 import { findProgram, keptImage, keptTexts } from "./kept.ts";
@@ -59,9 +67,9 @@ export interface Settled extends Standing {
   refused: string | null;
 }
 
-/** Sign-off and settlement for a records folder. A decision is named by its id, or a unique start of it. */
+/** Sign-off and settlement for a records folder or URL. A decision is named by its id, or a unique start of it. */
 export function openDecisions(folder: string, options: DecisionsOptions = {}): Decisions {
-  if (!holdsLedger(folder)) {
+  if (!isUrl(folder) && !holdsLedger(folder)) {
     throw new LedgerError(
       "no_ledger",
       `${folder} holds no signed ledger`,
@@ -83,20 +91,20 @@ export class Decisions {
 
   /** Those that wait for a sign-off, an action or a resolution, oldest first. It needs no key. */
   async waiting(): Promise<Standing[]> {
-    return (await findOpenDecisions({ store: new FolderReader(this.folder), crypto: nodeCryptography, keys: [] })).map(
-      toStanding,
+    const open = await readingLedger(this.folder, (store) =>
+      findOpenDecisions({ store, crypto: nodeCryptography, keys: [] }),
     );
+    return open.map(toStanding);
   }
 
   /** A decision with its record opened, as an approver should see it. */
   async inspect(id: string): Promise<Standing & { record: Body }> {
-    const store = new FolderReader(this.folder);
     const vaults = new Vaults(nodeCryptography, loadVaultKey(keysOf(this.options).vaultKey));
-    const decision = await findDecision(store, id);
-    return {
-      ...toStanding(decision),
-      record: (await readOpened({ store, crypto: nodeCryptography, vaults }, decision)).body,
-    };
+    return readingLedger(this.folder, async (store) => {
+      const decision = await findDecision(store, id);
+      const { body } = await readOpened({ store, crypto: nodeCryptography, vaults }, decision);
+      return { ...toStanding(decision), record: body };
+    });
   }
 
   async signoff(id: string, { by, role, meaning, reject, key }: SignoffOptions): Promise<Standing> {
@@ -185,11 +193,13 @@ export class Decisions {
         "this needs the ledger's signing key",
         "Set SHIO_SIGNING_KEY to the path of its .key file.",
       );
-    this.opened ??= loadSigner(signingKey).then(async (signer) => {
-      const ledger = openFolder(this.folder, signer, { vaultKey });
-      await ledger.ready();
-      return ledger;
-    });
+    this.opened ??= loadSigner(signingKey)
+      .then((signer) => openExisting(this.folder, signer, { vaultKey }))
+      .catch((error) => {
+        // A database that is away now may be back for the next call.
+        this.opened = undefined;
+        throw error;
+      });
     return this.opened;
   }
 }

@@ -1,3 +1,4 @@
+export { LedgerError } from "@shio/ledger";
 export { type Decision, lookup, type ReplayRequest, replay, ShioError } from "@shio/runtime";
 export { CompileError } from "../sources.ts";
 export { type Built, build } from "./build.ts";

@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from "node:path";
-import { type Body, type Cryptography, LedgerError, type StoreReader, sourceName } from "@shio/ledger";
+import { type Body, type Cryptography, isUrl, LedgerError, type StoreReader, sourceName } from "@shio/ledger";
 import type { ProgramImage } from "@shio/runtime";
 import { compileSources, type Sources, toImage } from "../sources.ts";
 import { isFile } from "./files.ts";
@@ -55,7 +55,7 @@ export async function keptImage(
  */
 export function findProgram(stamp: Stamp, records: string, named?: string): string | undefined {
   if (named !== undefined) return isFile(named) ? folderOf(named) : resolve(named);
-  const places = [".", dirname(resolve(records))].flatMap((base) => [
+  const places = (isUrl(records) ? ["."] : [".", dirname(resolve(records))]).flatMap((base) => [
     resolve(base, stamp.folder ?? "."),
     resolve(base),
   ]);

@@ -1,16 +1,17 @@
 import { userInfo } from "node:os";
 import { relative, resolve, sep } from "node:path";
-import type { Recorder } from "@shio/ledger";
+import { isUrl, type Recorder } from "@shio/ledger";
 import { DEFAULT_FOLDER, type KeySettings, nodeCryptography, nodeRandomHex, openRecorder } from "@shio/ledger/node";
 import { nodeNetwork } from "@shio/models/node";
 import type { Policies } from "@shio/policy";
 import { followPolicies } from "@shio/policy/node";
 import type { Platform, Settings } from "@shio/runtime";
 import { nodeFiles } from "./files.ts";
+import { hostTracer } from "./tracing.ts";
 
 /** What may differ from call to call. Given to `load`, they are the defaults. */
 export interface CallOptions {
-  /** A records folder (by default `./shio-traces`) or an open ledger. Null turns recording off. */
+  /** A records folder (by default `./shio-traces`), a `postgres://` URL or an open ledger. Null turns recording off. */
   store?: string | Recorder | null | undefined;
   /** Who is asking. By default `SHIO_ACTOR`, or else the login. */
   actor?: string | undefined;
@@ -21,9 +22,11 @@ export interface CallOptions {
   /** Keeps free text in a vault even when there is no key and nothing classified. */
   vault?: boolean | undefined;
   signal?: AbortSignal | undefined;
+  /** Names the request: a retry with the same key gets the first decision back. For a call only. */
+  idempotencyKey?: string | undefined;
 }
 
-export interface LoadOptions extends CallOptions {
+export interface LoadOptions extends Omit<CallOptions, "idempotencyKey"> {
   /** As `SHIO_SIGNING_KEY`, which is the default. */
   signingKey?: string | undefined;
   /** As `SHIO_VAULT_KEY`, which is the default. */
@@ -48,12 +51,14 @@ export function toPlatform(folder: string, options: LoadOptions): Platform {
     argv: options.argv ?? [],
     print: options.print ?? ((text) => process.stdout.write(text)),
     warn: options.warn ?? ((message) => process.stderr.write(`shio: ${message}\n`)),
+    tracer: hostTracer,
   };
 }
 
 /** The environment is read once, here. */
 export function settingsFrom(defaults: LoadOptions): (options?: CallOptions) => Settings {
   const { env } = process;
+  if ("idempotencyKey" in defaults) throw new TypeError("an idempotencyKey names one request: give it to the call");
   const keys = keysOf(defaults);
   const toPolicies = policyFinder();
   const toRecorder = (store: string | Recorder | null): Recorder | null =>
@@ -75,6 +80,7 @@ export function settingsFrom(defaults: LoadOptions): (options?: CallOptions) => 
       policies: toPolicies(options.policies) ?? base.policies,
       vault: options.vault ?? base.vault,
       signal: options.signal ?? base.signal,
+      idempotencyKey: options.idempotencyKey,
     };
   };
 }
@@ -100,7 +106,7 @@ function policyFinder(): (given: string | Policies | undefined) => Policies | nu
 }
 
 function recorderFor(store: string, keys: KeySettings): Recorder {
-  const folder = resolve(store);
+  const folder = isUrl(store) ? store : resolve(store);
   const name = JSON.stringify([folder, keys]);
   const recorder = recorders.get(name) ?? openRecorder(folder, keys);
   recorders.set(name, recorder);

@@ -1,6 +1,7 @@
 // What a stored record still keeps, going by the labels in its body and by its entries. No vault is opened for this.
 
 import {
+  deletedBy,
   escapeStep,
   type Handling,
   type Json,
@@ -44,11 +45,6 @@ function receiptsOf(later: Scanned["later"], items: readonly Item[]): Item[] {
   return later.flatMap((entry) =>
     entry.kind === "receipt" && entry.receipt ? { ...receipt, pointer: RECEIPTS + entry.claim } : [],
   );
-}
-
-function deletedBy(entry: Scanned["later"][number]): string[] {
-  if (entry.kind === "retention") return entry.items;
-  return entry.kind === "migration" ? entry.items.flatMap(({ pointer, to }) => (to === "drop" ? pointer : [])) : [];
 }
 
 function forMarkers(

@@ -23,6 +23,11 @@ export function migrateLedger(options: SweepOptions): AsyncIterable<Swept> {
   });
 }
 
+/** A replay needs the values themselves, and an HMAC cannot give one back. */
+function losesValue({ item, to }: Tightening): boolean {
+  return item.kept !== "hashed" && to !== "vault";
+}
+
 class Migration implements Plan {
   readonly changes: string[];
   inBody: string[] = [];
@@ -39,6 +44,7 @@ class Migration implements Plan {
     this.changes = [
       ...byClass(values).map(([name, { item, to }]) => `${name}: ${item.kept} -> ${to}`),
       ...byClass(texts).map(([name]) => `text that may hold ${name} is deleted`),
+      ...(tightenings.some(losesValue) ? ["exact replay of this decision is lost"] : []),
     ];
   }
 

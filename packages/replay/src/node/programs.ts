@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { CompiledProgram } from "@shio/compiler";
-import type { Body } from "@shio/ledger";
-import { FolderReader, holdsLedger, nodeCryptography } from "@shio/ledger/node";
+import { type Body, isUrl, type StoreReader } from "@shio/ledger";
+import { holdsLedger, nodeCryptography, type ReadRecord } from "@shio/ledger/node";
 import { compileSources, toImage } from "@shio/loader";
 import { findProgram, isFile, keptSources, sourcesAt } from "@shio/loader/node";
 import type { ProgramImage } from "@shio/runtime";
@@ -18,40 +18,43 @@ export interface ProgramChoice {
   recorded?: boolean | undefined;
 }
 
-/** The programs of the records in one folder. Host code is hashed, and never loaded. */
+/** The programs of the records in one folder or database. Host code is hashed, and never loaded. */
 export class FolderPrograms implements Programs {
   private readonly kept = new Map<string, Promise<ProgramImage>>();
   private readonly current = new Map<string, Wanted>();
+  private readonly folder: string;
+  /** Undefined for plain traces, which keep no sources. */
+  private readonly ledger: StoreReader | undefined;
 
   constructor(
-    private readonly folder: string,
+    { place, reader }: Pick<ReadRecord, "place" | "reader">,
     private readonly choice: ProgramChoice,
-  ) {}
+  ) {
+    this.folder = place;
+    this.ledger = isUrl(place) || holdsLedger(place) ? reader : undefined;
+  }
 
   async recorded(stamp: Stamp): Promise<ProgramImage | undefined> {
-    if (holdsLedger(this.folder)) return this.fromLedger(stamp);
+    if (this.ledger) return this.fromLedger(this.ledger, stamp);
     const { image, changed } = this.fromDisk(stamp);
     return changed.length === 0 ? image : undefined;
   }
 
   async wanted(stamp: Stamp): Promise<Wanted> {
     if (!this.choice.recorded) return this.fromDisk(stamp);
-    if (!holdsLedger(this.folder))
-      throw new Error(`${this.folder} holds plain traces, and only a signed ledger keeps sources`);
-    return { image: await this.fromLedger(stamp), changed: [] };
+    if (!this.ledger) throw new Error(`${this.folder} holds plain traces, and only a signed ledger keeps sources`);
+    return { image: await this.fromLedger(this.ledger, stamp), changed: [] };
   }
 
-  private fromLedger(stamp: Stamp): Promise<ProgramImage> {
+  private fromLedger(store: StoreReader, stamp: Stamp): Promise<ProgramImage> {
     const name = nameOf(stamp);
-    const image = this.kept.get(name) ?? this.compileKept(stamp);
+    const image = this.kept.get(name) ?? this.compileKept(store, stamp);
     this.kept.set(name, image);
     return image;
   }
 
-  private async compileKept(stamp: Stamp): Promise<ProgramImage> {
-    return withoutHosts(
-      compileSources(await keptSources({ store: new FolderReader(this.folder), crypto: nodeCryptography }, stamp)),
-    );
+  private async compileKept(store: StoreReader, stamp: Stamp): Promise<ProgramImage> {
+    return withoutHosts(compileSources(await keptSources({ store, crypto: nodeCryptography }, stamp)));
   }
 
   private fromDisk(stamp: Stamp): Wanted {

@@ -1,4 +1,4 @@
-import { dirname } from "node:path";
+import { showPlace } from "@shio/ledger";
 import { type ReadRecord, readRecords } from "@shio/ledger/node";
 import { toPlatform } from "@shio/loader/node";
 import { Stage } from "@shio/runtime";
@@ -22,11 +22,10 @@ const SILENT = toPlatform(".", { print: () => undefined, warn: () => undefined }
 export async function* replayRecords(targets: string[], options: RecordsOptions = {}): AsyncIterable<Replayed> {
   const replayers = new Map<string, Replayer>();
   for await (const found of readRecords(targets, options)) {
-    const folder = dirname(found.file);
     const replayer =
-      replayers.get(folder) ??
-      new Replayer({ ...options, platform: SILENT, programs: new FolderPrograms(folder, options) });
-    replayers.set(folder, replayer);
+      replayers.get(found.place) ??
+      new Replayer({ ...options, platform: SILENT, programs: new FolderPrograms(found, options) });
+    replayers.set(found.place, replayer);
     const about = { file: found.file, program: options.program ?? found.body.program.file };
     yield isUnentered(found)
       ? { ...about, verdict: "NOT IN THE LEDGER", why: "no ledger beside it vouches for it" }
@@ -40,7 +39,7 @@ export async function caseFromRecord(target: string, options: RecordsOptions = {
     const script = toScript(found);
     if ("obstacle" in script) throw new Error(`${found.file} cannot become a case: ${script.obstacle}`);
     const { body } = script;
-    const image = await new FolderPrograms(dirname(found.file), options).recorded(body.program);
+    const image = await new FolderPrograms(found, options).recorded(body.program);
     const stage = image && (await Stage.open(image, SILENT, new Playback(body)));
     const agent = stage?.agent(body.agent);
     if (!stage || !agent) throw new Error(`${body.program.file} has changed since this trace was written`);
@@ -51,7 +50,7 @@ export async function caseFromRecord(target: string, options: RecordsOptions = {
     const stem = body.program.file.replace(/\.shio$/, "");
     return toCaseFile(body, classified, /^\w+$/.test(stem) ? stem : JSON.stringify(`./${stem}`));
   }
-  throw new Error(`there are no records in ${target}`);
+  throw new Error(`there are no records in ${showPlace(target)}`);
 }
 
 /** A signed record must be vouched for, and a plain trace has no place among signed ones. */

@@ -1,7 +1,7 @@
 import { closeSync, existsSync, mkdirSync, openSync, readdirSync, statSync, writeFileSync, writeSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { CheckedProgram } from "@shio/boundary";
-import type { Body, Json, ReadItem } from "@shio/ledger";
+import { type Body, isUrl, type Json, type ReadItem } from "@shio/ledger";
 import { readRecords } from "@shio/ledger/node";
 import { unwrapReply } from "@shio/models";
 import type { Train } from "@shio/parser";
@@ -115,6 +115,8 @@ class Rows {
 
 /** A folder, or a folder and a pattern of names in it; from the current folder, or else from the program's. */
 function recordsMatching(pattern: string, home: string): { folder: string; targets: string[] } {
+  if (isUrl(pattern))
+    throw new Error("a train statement names a folder; copy a database's ledger into one with shio export");
   const hasWildcard = /[*?]/.test(basename(pattern));
   const place = [".", home]
     .map((base) => join(resolve(base, hasWildcard ? dirname(pattern) : pattern)))

@@ -3,8 +3,8 @@ import { Halt } from "../execution/signals.ts";
 import { currentStrand, type Strand } from "../execution/strand.ts";
 import { blocksOf } from "../oversight/settlement.ts";
 import { underSignoff } from "../oversight/signoff.ts";
+import { decide } from "../records/call.ts";
 import { noteClassified } from "../records/classes.ts";
-import { decide } from "../records/decision.ts";
 import type { Run } from "../records/run.ts";
 import { conform } from "../types/conform.ts";
 import type { Slot } from "../types/type.ts";
@@ -60,7 +60,8 @@ export class Agent extends ShioObject {
 
   /** A top-level call. Inputs that do not fit are refused before any run begins. */
   decide(strand: Strand, given: Given): Steps<{ outcome: Value; run: Run }> {
-    return decide(strand, this, this.topLevel(strand, given));
+    const inputs = this.toInputs(given);
+    return decide(strand, this, inputs, () => this.perform(strand, this.definition.name, inputs));
   }
 
   /** The steps of a top-level call, to be started once its run exists. */
@@ -80,7 +81,9 @@ export class Agent extends ShioObject {
         Halt.of("BoundaryError", `'${strand.run.agent}' has no settle of its own, so it cannot call '${name}'`),
       );
     }
-    return yield* this.perform(strand, strand.run.pathOf(strand.agent, name), this.toInputs(given));
+    const { spans } = strand.run;
+    const steps = this.perform(strand, strand.run.pathOf(strand.agent, name), this.toInputs(given));
+    return yield* spans ? spans.around(name, steps) : steps;
   }
 
   private toInputs(given: Given): Value[] {

@@ -29,6 +29,8 @@ export class Claim {
   lacksAnswer = false;
   /** It consulted a result that says nothing, or was skipped for want of an answer. */
   restsOnNothing = false;
+  /** The depth of its span, in a run that is traced. */
+  span = 0;
   private state: "open" | "judged" | "broken" = "open";
 
   constructor(

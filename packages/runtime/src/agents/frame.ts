@@ -4,6 +4,7 @@ import { nextEpoch, type Strand } from "../execution/strand.ts";
 import type { SignoffRule } from "../oversight/signoff.ts";
 import { type ReadSite, startRead } from "../reads/read.ts";
 import type { Reading } from "../reads/reading.ts";
+import { errorAttributes, type Spans } from "../records/spans.ts";
 import { Checks } from "./checks.ts";
 import { Claim, type ClaimSite } from "./claim.ts";
 import { toData } from "./data.ts";
@@ -13,12 +14,15 @@ import { veiled } from "./veil.ts";
 interface RunningRule {
   name: string;
   key: Value;
+  /** The depth of its span, in a run that is traced. */
+  span: number;
 }
 
 /** One call of an agent. Its compiled body calls these methods. */
 export class Frame {
   readonly results: Results;
   readonly signoffs: SignoffRule[] = [];
+  private readonly spans: Spans | null;
   private asked: Promise<void>[] = [];
 
   constructor(
@@ -26,6 +30,7 @@ export class Frame {
     places: ReadonlyMap<string, number>,
   ) {
     this.results = new Results(places);
+    this.spans = strand.run?.spans ?? null;
   }
 
   get checks(): Checks {
@@ -51,6 +56,7 @@ export class Frame {
       claim.lacksAnswer = true;
       claim.restsOnNothing = true;
     }
+    if (this.spans) claim.span = this.spans.beginClaim(claim);
     this.strand.claim = claim;
     ambient.floor = nextEpoch();
     return claim;
@@ -60,6 +66,7 @@ export class Frame {
     const { strand } = this;
     strand.claim = null;
     ambient.floor = claim.outerFloor;
+    this.spans?.endClaim(claim.span, claim);
     if (claim.site.kind === "for" && claim.passed) return;
     this.results.add(claim);
     const log = strand.run?.log;
@@ -71,10 +78,10 @@ export class Frame {
 
   beginRule(name: string): RunningRule {
     this.strand.inRule = true;
-    return { name, key: null };
+    return { name, key: null, span: this.spans?.beginRule(name) ?? 0 };
   }
 
-  endRule({ name, key }: RunningRule, returned: Value): Value {
+  endRule({ name, key, span }: RunningRule, returned: Value): Value {
     const { strand } = this;
     const outcome = toData(returned, "a rule");
     strand.run?.log?.rules.push({
@@ -84,11 +91,13 @@ export class Frame {
       outcome: encode(outcome, false),
     });
     strand.inRule = false;
+    this.spans?.end(span);
     return outcome;
   }
 
-  abandonRule({ name }: RunningRule, thrown: Exception | Signal): Exception | Signal {
+  abandonRule({ name, span }: RunningRule, thrown: Exception | Signal): Exception | Signal {
     this.strand.inRule = false;
+    this.spans?.end(span, errorAttributes(thrown));
     return thrown instanceof Exception ? veiled(thrown, name) : thrown;
   }
 }

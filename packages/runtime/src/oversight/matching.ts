@@ -16,12 +16,19 @@ export function itemsOf(value: Value, path: readonly number[] = []): Item[] {
   return value.items.flatMap((item, index) => itemsOf(item, [...path, index]));
 }
 
-/** The dicts inside one that only wraps them, as `{"payments": [...]}` does. */
+/**
+ * What could be an outcome inside a dict: every dict at any depth, as in `{"status": "done", "payments": [...]}`, and the
+ * strings of a dict that does not itself say what was decided, as in `{"first": "PAY"}`.
+ */
 export function wrappedIn(value: Value): Value[] {
-  if (!(value instanceof Dict) || fieldsNamed(value, OUTCOME_KEYS).length > 0) return [];
+  if (!(value instanceof Dict)) return [];
+  const onlyWraps = fieldsNamed(value, OUTCOME_KEYS).length === 0;
   return [...value.entries()]
     .flatMap(([, field]) => itemsOf(field))
-    .flatMap((item) => (item.value instanceof Dict ? [item.value, ...wrappedIn(item.value)] : []));
+    .flatMap(({ value: inner }) => {
+      if (inner instanceof Dict) return [inner, ...wrappedIn(inner)];
+      return onlyWraps && typeof inner === "string" ? [inner] : [];
+    });
 }
 
 /** `PAY` matches the string "PAY", and a dict that has it under one of the outcome keys. Null, for `*`, matches all. */

@@ -14,7 +14,7 @@ import { type Session, Strand } from "../execution/strand.ts";
 import type { Settings } from "../platform.ts";
 import type { Ending } from "../records/body.ts";
 import type { Run } from "../records/run.ts";
-import { isMatch, itemsOf } from "./matching.ts";
+import { isMatch, itemsOf, wrappedIn } from "./matching.ts";
 
 /** A `settle` statement, as the compiler writes it. */
 export interface SettleBlock {
@@ -40,6 +40,7 @@ export function planSettlements(
   const blocks = blocksOf(session, agent).sort((a, b) => Number(a.outcome === null) - Number(b.outcome === null));
   const planned = itemsOf(outcome).flatMap(({ value, path }) => {
     const block = blocks.find((candidate) => isMatch(candidate.outcome, value));
+    if (!block || block.outcome === null) refuseWrapped(blocks, value);
     if (!block) return [];
     return {
       id: [id, ...path].join("-"),
@@ -57,6 +58,17 @@ export function planSettlements(
     );
   }
   return planned;
+}
+
+/** It may be a payment that is due or only a note of one, and to guess would either pay it unasked or leave it unpaid. */
+function refuseWrapped(blocks: readonly SettleBlock[], item: Value): void {
+  const wrapped = wrappedIn(item);
+  const missed = blocks.find(({ outcome }) => outcome !== null && wrapped.some((inner) => isMatch(outcome, inner)));
+  if (!missed) return;
+  fail(
+    "ValueError",
+    `a ${missed.outcome} outcome is inside a dict, where 'settle ${missed.outcome}' does not reach it: return it alone or in a list`,
+  );
 }
 
 /** Takes the actions of an outcome that nobody must sign, and gives the first exception that one raised. */

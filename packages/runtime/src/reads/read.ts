@@ -2,7 +2,9 @@ import type { ReadItem } from "@shio/ledger";
 import { buildPrompt, type JsonSchema, type ModelReply, withoutQuote } from "@shio/models";
 import { copy, encode, fail, List, Tuple, toPlainJson, typeName, type Value } from "@shio/values";
 import type { Strand } from "../execution/strand.ts";
+import type { Span } from "../platform.ts";
 import { noteClassesOf, noteClassified } from "../records/classes.ts";
+import { errorAttributes, replyAttributes } from "../records/spans.ts";
 import { absentModel, Ghost } from "../rehearsal/ghost.ts";
 import { toSchema } from "../types/schema.ts";
 import { spell, type Type } from "../types/type.ts";
@@ -43,10 +45,25 @@ export function startRead(
   const item = logRead(strand, site, model, question);
   const refusal =
     withoutAnswer(given.seen) ?? strand.settings.understudy?.reply(strand.agent, question) ?? unpinned(strand, model);
-  return {
-    reading,
-    answered: complete(strand, site.type, reading, item, refusal ?? model.answer(question, strand), model),
-  };
+  const span = strand.run?.spans?.beginRead(site.name, model.identity);
+  const reply = refusal ?? model.answer(question, strand);
+  const answered = complete(strand, site.type, reading, item, reply, model);
+  return { reading, answered: span ? endSpan(span, reading, reply, answered) : answered };
+}
+
+async function endSpan(
+  span: Span,
+  reading: Reading,
+  reply: ModelReply | Promise<ModelReply>,
+  answered: Promise<void>,
+): Promise<void> {
+  try {
+    await answered;
+  } catch (thrown) {
+    span.end(errorAttributes(thrown));
+    throw thrown;
+  }
+  span.end(replyAttributes((await reply).usage, reading.cause));
 }
 
 function toQuestion(

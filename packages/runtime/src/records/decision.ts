@@ -1,4 +1,4 @@
-// A top-level call of an agent: the refusals that come before it, the record that must be stored after it, and the
+// A new decision: the refusals that come before it, the record that must be stored after it, and the
 // actions of an outcome that nobody has to sign.
 
 import type { Recorder } from "@shio/ledger";
@@ -13,7 +13,9 @@ import { asDecided } from "../oversight/request.ts";
 import { blocksOf, planSettlements, settleAtOnce } from "../oversight/settlement.ts";
 import { type Ending, toDraft } from "./body.ts";
 import { governanceAt } from "./governance.ts";
+import { noteRequest } from "./repeat.ts";
 import { Log, Run } from "./run.ts";
+import type { Spans } from "./spans.ts";
 
 /** The run that each escaping exception ended, and whether its message holds a classified value. */
 export const failures = new WeakMap<Exception, { run: Run; isClassified: boolean }>();
@@ -26,28 +28,46 @@ export class Loaded extends Signal {}
 
 const NO_SETTLEMENTS: Ending["settlements"] = [];
 
-export function* decide(strand: Strand, agent: Agent, perform: () => Steps): Steps<{ outcome: Value; run: Run }> {
+/** One top-level call, as far as it has come. */
+export interface Call {
+  strand: Strand;
+  agent: Agent;
+  inputs: readonly Value[];
+  perform(): Steps;
+  spans: Spans | null;
+  run: Run | null;
+}
+
+export type Decided = { outcome: Value; run: Run };
+
+/** `id` is given for a call with an idempotency key. */
+export function* decideAnew(call: Call, id: string | null): Steps<Decided> {
+  const { strand, agent } = call;
   const { session, settings } = strand;
   const { recorder } = settings;
-  const { name, classes } = agent.definition;
-  checkAllowed(strand);
+  const { name, classes, signsOff } = agent.definition;
   const { randomHex, network } = session.platform;
   const time = recorder || settings.policies ? network.now() : 0;
   const governance = governanceAt(time, settings);
   if (recorder && governance) yield* waitFor(governance.prepare(recorder, classes.all));
   if (recorder) yield* waitFor(prepare(session, recorder));
+  // Only a regulated run enters an intent before each action. Any other must claim its key before it starts.
+  if (recorder && id && !session.stamp.regulated && !signsOff)
+    yield* waitFor(recorder.intend({ id, agent: name }, name));
   const settles = session.settleBlocks.length > 0 && blocksOf(session, agent).length > 0;
   const run = new Run(
     name,
-    recorder && new Log(randomHex(16), time, classes.read),
+    recorder && new Log(id ?? randomHex(16), time, classes.read),
     governance,
     classes.all.length > 0,
     settles,
   );
-  const attempted = yield* attempt(strand, run, agent, perform);
+  run.spans = call.spans;
+  call.run = run;
+  const attempted = yield* attempt(strand, run, agent, call.perform);
   const { ending, sealing } =
     recorder && run.log
-      ? yield* store(strand, recorder, run, run.log, attempted)
+      ? yield* store(strand, recorder, run, run.log, attempted, id !== null)
       : { ending: attempted, sealing: null };
   const isFinal = !ending.error && !run.request && ending.settlements.length > 0;
   const error = isFinal ? yield* waitFor(settleAtOnce(strand, run, ending)) : ending.error;
@@ -56,7 +76,7 @@ export function* decide(strand: Strand, agent: Agent, perform: () => Steps): Ste
   throw error;
 }
 
-function checkAllowed({ session, settings: { recorder }, isLoading }: Strand): void {
+export function checkAllowed({ session, settings: { recorder }, isLoading }: Strand): void {
   if (session.agents) throw new Loaded(exceptions.BoundaryError.create("no decision is made while rehearsing"));
   if (isLoading && session.settleBlocks.length > 0) {
     fail(
@@ -105,6 +125,7 @@ function* store(
   run: Run,
   log: Log,
   ending: Ending,
+  isKeyed: boolean,
 ): Steps<{ ending: Ending; sealing: Sealing }> {
   const { session, settings } = strand;
   const draft = toDraft(strand, run, log, ending, recorder.signed || settings.vault);
@@ -114,8 +135,9 @@ function* store(
     : sealing.losesOutcome && ending.settlements.length > 0 && "the outcome to be settled";
   if (lost) {
     const error = exceptions.RegulatedError.create(`${lost} holds a value that the policy keeps only hashed, or drops`);
-    return yield* store(strand, recorder, run, log, failed(error));
+    return yield* store(strand, recorder, run, log, failed(error), isKeyed);
   }
+  if (isKeyed) noteRequest(sealing.record, log.inputs, session.platform, run.governance?.hashKey);
   run.recorded = { record: sealing.record, stored: yield* waitFor(recorder.record(sealing.record)) };
   return { ending, sealing };
 }

@@ -3,6 +3,7 @@ import type { Classified } from "@shio/policy";
 import type { Halt } from "../execution/signals.ts";
 import type { Request } from "../oversight/request.ts";
 import type { Governance } from "./governance.ts";
+import type { Spans } from "./spans.ts";
 
 /** What a run has done so far, in the form that its record takes. */
 export class Log {
@@ -34,6 +35,10 @@ export class Run {
   signingAgents = 0;
   /** Set once the record is stored. */
   recorded: { record: SealedRecord; stored: Stored } | null = null;
+  /** Null unless the host traces this run. */
+  spans: Spans | null = null;
+  /** It did not run: an earlier call with its idempotency key made the decision. */
+  isRepeat = false;
   private calls: Map<string, number> | undefined;
 
   constructor(

@@ -1,12 +1,12 @@
 import { existsSync, statSync } from "node:fs";
-import { LedgerError } from "@shio/ledger";
+import { isUrl, LedgerError } from "@shio/ledger";
 import { DEFAULT_FOLDER } from "@shio/ledger/node";
 import { type Decisions, type DecisionsOptions, openDecisions, type Standing } from "@shio/loader/node";
 import type { ExitCode } from "../../command.ts";
 import { paint, printable, warn } from "../../terminal.ts";
 import { locate } from "../records/ledger.ts";
 
-/** A whole folder, or one record in it. */
+/** A whole ledger, or one record in it. */
 export interface Target {
   folder: string;
   id?: string;
@@ -14,7 +14,8 @@ export interface Target {
 
 export function toTarget(target: string | undefined, traces = DEFAULT_FOLDER): Target {
   if (target === undefined) return { folder: traces };
-  return existsSync(target) && statSync(target).isDirectory() ? { folder: target } : locate(target, traces);
+  const isWhole = isUrl(target) || (existsSync(target) && statSync(target).isDirectory());
+  return isWhole ? { folder: target } : locate(target, traces);
 }
 
 /** A refusal under the rules is something wrong with what was asked, and exits with 1. */

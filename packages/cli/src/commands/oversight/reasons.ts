@@ -1,4 +1,4 @@
-import type { Body } from "@shio/ledger";
+import { type Body, showPlace } from "@shio/ledger";
 import { DEFAULT_FOLDER, readRecords } from "@shio/ledger/node";
 import { defineCommand, UsageError } from "../../command.ts";
 import { printable, say, sayJson } from "../../terminal.ts";
@@ -24,7 +24,7 @@ export const command = defineCommand({
       else say([file, ...toLines(body)].map(printable).join("\n"));
       count++;
     }
-    if (count === 0) throw new UsageError(`there are no records in ${records.join(", ")}`);
+    if (count === 0) throw new UsageError(`there are no records in ${records.map(showPlace).join(", ")}`);
     if (json) sayJson({ records: found });
     return 0;
   },

@@ -1,10 +1,10 @@
-import { loadVaultKey, nodeCryptography } from "@shio/ledger/node";
+import { loadVaultKey, nodeCryptography, readingLedger } from "@shio/ledger/node";
 import { type AuditFinding, type AuditReport, auditLedger } from "@shio/policy";
 import { defineCommand } from "../../command.ts";
 import { paint, printable, say, sayJson } from "../../terminal.ts";
 import { counted, keySettings, text } from "../records/ledger.ts";
 import { progress } from "../records/report.ts";
-import { FOLDER, momentOf, POLICY_OPTIONS, policiesOf, readerOf } from "./options.ts";
+import { FOLDER, momentOf, POLICY_OPTIONS, policiesOf } from "./options.ts";
 
 export const command = defineCommand({
   usage: "audit [folder]",
@@ -22,17 +22,17 @@ export const command = defineCommand({
       clear();
       say(`${paint("red", "PROBLEM")} ${printable(`${file}: ${message}`)}`);
     };
-    const report = await auditLedger({
+    const options = {
       policies: policiesOf(args),
-      store: readerOf(args.folder),
       crypto: nodeCryptography,
       now: momentOf(args.at),
       jurisdiction: args.jurisdiction,
       everyVault: args.everyVault,
       vaultKey: loadVaultKey(keySettings().vaultKey),
-      onFinding: args.json ? (finding) => void findings.push(finding) : sayFinding,
+      onFinding: args.json ? (finding: AuditFinding) => void findings.push(finding) : sayFinding,
       onProgress: show,
-    }).finally(clear);
+    };
+    const report = await readingLedger(args.folder, (store) => auditLedger({ ...options, store })).finally(clear);
     if (args.json) sayJson({ ok: report.flagged === 0, ...report, findings });
     else sayReport(report);
     return report.flagged === 0 ? 0 : 1;

@@ -1,9 +1,8 @@
-import type { StoreReader } from "@shio/ledger";
-import { DEFAULT_FOLDER, FolderReader, holdsLedger } from "@shio/ledger/node";
+import { DEFAULT_FOLDER } from "@shio/ledger/node";
 import { isDate, type PolicySet } from "@shio/policy";
 import { loadPolicies } from "@shio/policy/node";
 import { UsageError } from "../../command.ts";
-import { JSON_OPTION, noLedger, text } from "../records/ledger.ts";
+import { JSON_OPTION, text } from "../records/ledger.ts";
 
 export const POLICY_OPTIONS = {
   policies: text("The policy folder (default SHIO_POLICIES)"),
@@ -11,7 +10,11 @@ export const POLICY_OPTIONS = {
   json: JSON_OPTION,
 } as const;
 
-export const FOLDER = { type: "string", default: DEFAULT_FOLDER, describe: "The records folder" } as const;
+export const FOLDER = {
+  type: "string",
+  default: DEFAULT_FOLDER,
+  describe: "The records folder, or a postgres:// URL",
+} as const;
 
 export function policiesOf({ policies = process.env.SHIO_POLICIES }: { policies?: string }): PolicySet {
   if (policies) return loadPolicies(policies);
@@ -26,9 +29,4 @@ export function toDate(date: string): string {
 /** The moment by which stored records are judged: now, or noon UTC on a date. */
 export function momentOf(at: string | undefined): number {
   return at === undefined ? Date.now() : Date.parse(`${toDate(at)}T12:00:00Z`);
-}
-
-export function readerOf(folder: string): StoreReader {
-  if (holdsLedger(folder)) return new FolderReader(folder);
-  throw noLedger(folder);
 }

@@ -1,12 +1,12 @@
 // What `migrate` and `retention` share.
 
 import type { Ledger, Staff } from "@shio/ledger";
-import { nodeCryptography } from "@shio/ledger/node";
+import { nodeCryptography, readingLedger } from "@shio/ledger/node";
 import type { SweepOptions, Swept } from "@shio/policy";
 import { type ExitCode, UsageError } from "../../command.ts";
 import { printable, say, sayJson } from "../../terminal.ts";
 import { counted, text, withLedger } from "../records/ledger.ts";
-import { momentOf, policiesOf, readerOf } from "./options.ts";
+import { momentOf, policiesOf } from "./options.ts";
 
 export const AT_OPTION = text("Preview as of this date, as YYYY-MM-DD");
 
@@ -28,7 +28,7 @@ export async function runSweep(sweep: Sweep, args: Arguments, staff: Staff | und
   const options = { policies: policiesOf(args), now: momentOf(args.at), jurisdiction: args.jurisdiction };
   const report = (target: SweepOptions["target"]): Promise<ExitCode> =>
     tell(sweep, sweep.run({ ...options, target }), args.json);
-  if (!staff) return report({ store: readerOf(args.folder), crypto: nodeCryptography });
+  if (!staff) return readingLedger(args.folder, (store) => report({ store, crypto: nodeCryptography }));
   return withLedger(args.folder, async (ledger) => {
     await sweep.prepare?.(ledger);
     return report({ ledger, staff });

@@ -10,7 +10,11 @@ export const command = defineCommand({
     parser
       .positional("file", { type: "string", demandOption: true, describe: "The .shio program" })
       .positional("args", { type: "string", array: true, describe: "Its argv; put -- before any that start with -" })
-      .option("traces", { type: "string", requiresArg: true, describe: "The records folder (default ./shio-traces)" })
+      .option("traces", {
+        type: "string",
+        requiresArg: true,
+        describe: "The records folder or postgres:// URL (default ./shio-traces)",
+      })
       .option("as", { type: "string", requiresArg: true, describe: "Who is asking (default SHIO_ACTOR, or the login)" })
       .option("policies", { type: "string", requiresArg: true, describe: "The policy folder (default SHIO_POLICIES)" })
       .option("jurisdiction", {

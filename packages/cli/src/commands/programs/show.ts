@@ -1,5 +1,5 @@
 import type { Body, CheckItem, JournalItem, Json, ReadItem } from "@shio/ledger";
-import { spell } from "@shio/ledger";
+import { showPlace, spell } from "@shio/ledger";
 import { DEFAULT_FOLDER, readRecords } from "@shio/ledger/node";
 import { defineCommand, UsageError } from "../../command.ts";
 import { paint, printable, say, sayJson } from "../../terminal.ts";
@@ -12,7 +12,11 @@ export const command = defineCommand({
   options: (parser) =>
     parser
       .positional("records", { type: "string", array: true, describe: "Files, folders or id prefixes" })
-      .option("traces", { type: "string", default: DEFAULT_FOLDER, describe: "The folder in which ids are looked up" })
+      .option("traces", {
+        type: "string",
+        default: DEFAULT_FOLDER,
+        describe: "The folder or URL in which ids are looked up",
+      })
       .option("sealed", { type: "boolean", describe: "Leave the vault shut" })
       .option("json", { type: "boolean", describe: "Print the records as JSON" }),
   async run({ records = [], traces, sealed, json }) {
@@ -26,7 +30,8 @@ export const command = defineCommand({
       else say([...(count > 0 ? [""] : []), ...toLines(body, found.erased), ...receipts.map(receiptRow)].join("\n"));
       count++;
     }
-    if (count === 0) throw new UsageError(`there are no records in ${targets.join(", ")}`, "'shio run' writes them.");
+    if (count === 0)
+      throw new UsageError(`there are no records in ${targets.map(showPlace).join(", ")}`, "'shio run' writes them.");
     if (json) sayJson(shown);
     return 0;
   },

@@ -3,14 +3,17 @@ import {
   erasureLeftover,
   erasureRefusal,
   findSubject,
+  isUrl,
   type Ledger,
   LedgerError,
   type Staff,
   type SubjectMatch,
+  sourcesHoldingSubject,
+  sourcesHoldingValues,
   subjectMatcher,
 } from "@shio/ledger";
-import { DEFAULT_FOLDER, findHashKey } from "@shio/ledger/node";
-import { defineCommand, type ExitCode, UsageError } from "../../command.ts";
+import { DEFAULT_FOLDER, findHashKey, findStrays } from "@shio/ledger/node";
+import { defineCommand, UsageError } from "../../command.ts";
 import { printable, say, sayJson } from "../../terminal.ts";
 import {
   AS_OPTION,
@@ -33,6 +36,15 @@ interface Result {
   status: "erased" | "would erase" | "already erased" | "refused";
   why?: string;
   inBody: boolean;
+  inEntries: boolean;
+  /** The files that still hold some of its data: copies that the ledger does not name, and kept sources. */
+  remainsIn: string[];
+}
+
+interface Erasure {
+  records: Result[];
+  /** The same kinds of file, where they hold the subject. */
+  remainsIn: string[];
 }
 
 export const command = defineCommand({
@@ -56,35 +68,43 @@ export const command = defineCommand({
   async run(args) {
     const { records = [], subject, traces } = args;
     const staff = args.dryRun ? undefined : toStaff(args);
-    const results = await (subject === undefined
+    const erasure = await (subject === undefined
       ? eraseRecords(records, traces, staff)
       : eraseSubject(onlyFolder(records, traces), subject, staff));
-    if (args.json) sayJson({ records: results });
-    else sayResults(results);
-    return exitCodeOf(results);
+    if (args.json) sayJson(erasure);
+    else sayErasure(erasure);
+    return isComplete(erasure) ? 0 : 1;
   },
 });
 
-function eraseRecords(records: string[], traces: string | undefined, staff: Staff | undefined): Promise<Result[]> {
-  if (records.length === 0) throw new UsageError("name the records to erase, or give --subject");
-  return withDecisions(records, traces, (ledger, decisions) =>
-    eraseAll(
-      ledger,
-      decisions.map((decision) => ({ decision, inBody: false })),
-      staff,
-    ),
-  );
+function eraseRecords(targets: string[], traces: string | undefined, staff: Staff | undefined): Promise<Erasure> {
+  if (targets.length === 0) throw new UsageError("name the records to erase, or give --subject");
+  return withDecisions(targets, traces, async (ledger, decisions, place) => {
+    const matches = decisions.map((decision) => ({ decision, inBody: false, inEntries: false }));
+    return withStrays(place, { records: await eraseAll(ledger, matches, staff), remainsIn: [] });
+  });
 }
 
-function eraseSubject(folder: string, subject: string, staff: Staff | undefined): Promise<Result[]> {
+function eraseSubject(folder: string, subject: string, staff: Staff | undefined): Promise<Erasure> {
   const mentions = subjectMatcher(subject);
   if (staff && (mentions(staff.reason) || mentions(staff.by))) {
     const message = "the reason or your name holds the subject, and an entry can never be erased";
     throw new UsageError(message, "Name the request instead, such as its ticket number.");
   }
-  return withLedger(folder, async (ledger) =>
-    eraseAll(ledger, await findSubject(ledger, subject, findHashKey(keySettings())), staff),
-  );
+  return withLedger(folder, async (ledger) => {
+    const records = await eraseAll(ledger, await findSubject(ledger, subject, findHashKey(keySettings())), staff);
+    return withStrays(folder, { records, remainsIn: await sourcesHoldingSubject(ledger, subject) }, mentions);
+  });
+}
+
+/** They are not the ledger's to delete, so they are named. A database has no room for any. */
+function withStrays(place: string, erasure: Erasure, mentions?: (text: string) => boolean): Erasure {
+  const byId = new Map(erasure.records.map((result) => [result.decision, result]));
+  for (const { name, decisions } of isUrl(place) ? [] : findStrays(place, new Set(byId.keys()), mentions)) {
+    if (decisions.length === 0 && !erasure.remainsIn.includes(name)) erasure.remainsIn.push(name);
+    for (const id of decisions) byId.get(id)?.remainsIn.push(name);
+  }
+  return erasure;
 }
 
 /** With no `staff` it is a dry run. */
@@ -98,8 +118,12 @@ async function eraseAll(ledger: Ledger, matches: SubjectMatch[], staff: Staff | 
   return results;
 }
 
-async function eraseOne(ledger: Ledger, { decision, inBody }: SubjectMatch, staff: Staff | undefined): Promise<Result> {
-  const about = { decision: decision.id, file: decision.stored.file, inBody };
+async function eraseOne(
+  ledger: Ledger,
+  { decision, ...where }: SubjectMatch,
+  staff: Staff | undefined,
+): Promise<Result> {
+  const about = { decision: decision.id, file: decision.stored.file, ...where, remainsIn: [] };
   if (decision.erased) {
     const leftover = await erasureLeftover(ledger, decision);
     if (!leftover) return { ...about, status: "already erased" };
@@ -107,10 +131,10 @@ async function eraseOne(ledger: Ledger, { decision, inBody }: SubjectMatch, staf
   }
   const refusal = erasureRefusal(decision);
   if (refusal) return { ...about, status: "refused", why: `it ${refusal}` };
-  if (!staff) return { ...about, status: "would erase" };
   try {
-    await eraseDecision(ledger, decision, staff);
-    return { ...about, status: "erased" };
+    const remainsIn = await sourcesHoldingValues(ledger, decision);
+    if (staff) await eraseDecision(ledger, decision, staff);
+    return { ...about, remainsIn, status: staff ? "erased" : "would erase" };
   } catch (error) {
     if (!(error instanceof LedgerError && ["tampered", "conflict"].includes(error.code))) throw error;
     return { ...about, status: "refused", why: error.message };
@@ -123,17 +147,28 @@ function onlyFolder(records: string[], traces: string | undefined): string {
   return folder;
 }
 
-function sayResults(results: Result[]): void {
-  if (results.length === 0) say("no record holds that value");
-  for (const { file, status, why, inBody } of results) {
+function sayErasure(erasure: Erasure): void {
+  const { records } = erasure;
+  if (records.length === 0) say("no record holds that value");
+  for (const { file, status, why, inBody, inEntries, remainsIn } of records) {
     say(printable(status === "refused" ? `NOT ERASED ${file}: ${why}` : `${status} ${file}`));
     if (inBody) say("  its signed body holds the value unclassified, and a body never changes");
+    if (inEntries) say("  the reason or meaning in one of its entries holds the value, and an entry never changes");
+    for (const name of remainsIn) say(printable(`  REMAINS in ${name}: ${whyKept(name)}`));
   }
-  const refused = results.filter(({ status }) => status === "refused").length;
-  if (results.length > 1) say(`${counted(results.length, "record")}, ${refused} refused`);
+  for (const name of erasure.remainsIn) say(printable(`the value REMAINS in ${name}: ${whyKept(name)}`));
+  const refused = records.filter(({ status }) => status === "refused").length;
+  if (records.length > 1) say(`${counted(records.length, "record")}, ${refused} refused`);
 }
 
-/** 1 when any of the data is still there. */
-function exitCodeOf(results: Result[]): ExitCode {
-  return results.some(({ status, inBody }) => status === "refused" || inBody) ? 1 : 0;
+function whyKept(name: string): string {
+  return /^programs\/\w{64}\.shio$/.test(name)
+    ? "it is written in that kept source, which never changes"
+    : "that file is no part of the ledger; delete it yourself";
+}
+
+function isComplete({ records, remainsIn }: Erasure): boolean {
+  const isGone = (result: Result): boolean =>
+    result.status !== "refused" && !result.inBody && !result.inEntries && result.remainsIn.length === 0;
+  return remainsIn.length === 0 && records.every(isGone);
 }

@@ -9,4 +9,6 @@ export const recordCommands: Commands = {
   rotate: () => import("./rotate.ts"),
   erase: () => import("./erase.ts"),
   hold: () => import("./hold.ts"),
+  export: () => import("./export.ts"),
+  schema: () => import("./schema.ts"),
 };

@@ -1,14 +1,15 @@
 import { existsSync, statSync } from "node:fs";
 import { userInfo } from "node:os";
 import { basename, dirname, resolve } from "node:path";
-import type { Key, Ledger, RecordedDecision, Staff } from "@shio/ledger";
+import { isUrl, type Key, type Ledger, type RecordedDecision, type Staff, showPlace } from "@shio/ledger";
 import {
   DEFAULT_FOLDER,
   holdsLedger,
   type KeySettings,
   loadKey,
   loadSigner,
-  openFolder,
+  noLedger,
+  openExisting,
   readTextFile,
 } from "@shio/ledger/node";
 import { UsageError } from "../../command.ts";
@@ -16,7 +17,9 @@ import { UsageError } from "../../command.ts";
 /* What the commands that work on a ledger share. */
 
 export const JSON_OPTION = { type: "boolean", describe: "Print the result as JSON" } as const;
-export const TRACES_OPTION = text(`The folder in which to find a record by its id (default: ${DEFAULT_FOLDER})`);
+export const TRACES_OPTION = text(
+  `The folder or postgres:// URL in which to find a record by its id (default: ${DEFAULT_FOLDER})`,
+);
 export const AS_OPTION = text("Who is doing this (default: SHIO_ACTOR, then your login)");
 
 /** An option that takes one value. yargs would make a list of one that is given twice. */
@@ -36,13 +39,12 @@ export function keySettings(): KeySettings {
 /** Opens an existing ledger to write, with the key that SHIO_SIGNING_KEY names. */
 export async function withLedger<T>(folder: string, use: (ledger: Ledger) => Promise<T>): Promise<T> {
   const settings = keySettings();
-  if (!holdsLedger(folder)) throw noLedger(folder);
+  if (!isUrl(folder) && !holdsLedger(folder)) throw noLedger(folder);
   if (!settings.signingKey) {
     throw new UsageError("this needs the ledger's signing key", "Set SHIO_SIGNING_KEY to the path of its .key file.");
   }
-  const ledger = openFolder(folder, await loadSigner(settings.signingKey), settings);
+  const ledger = await openExisting(folder, await loadSigner(settings.signingKey), settings);
   try {
-    await ledger.ready();
     return await use(ledger);
   } finally {
     await ledger.close();
@@ -53,16 +55,16 @@ export async function withLedger<T>(folder: string, use: (ledger: Ledger) => Pro
 export function withDecisions<T>(
   targets: string[],
   traces: string | undefined,
-  use: (ledger: Ledger, decisions: RecordedDecision[]) => Promise<T>,
+  use: (ledger: Ledger, decisions: RecordedDecision[], place: string) => Promise<T>,
 ): Promise<T> {
   const places = targets.map((target) => locate(target, traces ?? DEFAULT_FOLDER));
   const folder = places[0]?.folder ?? "";
-  if (places.some((place) => resolve(place.folder) !== resolve(folder))) {
+  if (places.some((place) => place.folder !== folder && resolve(place.folder) !== resolve(folder))) {
     throw new UsageError("these records are in different folders", "Give one folder's records at a time.");
   }
   return withLedger(folder, async (ledger) => {
     const decisions = await Promise.all(places.map(({ id }) => ledger.decision(id)));
-    return use(ledger, [...new Map(decisions.map((decision) => [decision.id, decision])).values()]);
+    return use(ledger, [...new Map(decisions.map((decision) => [decision.id, decision])).values()], folder);
   });
 }
 
@@ -80,12 +82,7 @@ export async function trustedKeys({ pubkey = [], secret }: { pubkey?: string[]; 
 
 export function readNamedFile(path: string): string {
   if (existsSync(path) && !statSync(path).isDirectory()) return readTextFile(path);
-  throw new UsageError(`there is no file ${path}`);
-}
-
-export function noLedger(folder: string): UsageError {
-  const message = existsSync(folder) ? `${folder} holds no signed ledger` : `there is no folder ${folder}`;
-  return new UsageError(message, "A ledger is the folder that shio run --traces wrote while SHIO_SIGNING_KEY was set.");
+  throw new UsageError(`there is no file ${showPlace(path)}`);
 }
 
 export function counted(count: number, one: string, many = `${one}s`): string {
@@ -93,6 +90,12 @@ export function counted(count: number, one: string, many = `${one}s`): string {
 }
 
 export function locate(target: string, traces: string): { folder: string; id: string } {
+  if (isUrl(target)) {
+    throw new UsageError(
+      `${showPlace(target)} is a ledger, and not a record`,
+      "Name the record by its id, and the ledger with --traces.",
+    );
+  }
   const id = /-([0-9a-f]{32})\.json$/.exec(target)?.[1];
   if (id) return { folder: basename(target) === target && !existsSync(target) ? traces : dirname(target), id };
   if (/^[0-9a-f]{1,32}$/i.test(target)) return { folder: traces, id: target };

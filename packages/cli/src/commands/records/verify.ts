@@ -1,10 +1,19 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { isProof, type Key, LedgerError, type Report, type Verdict, verifyLedger, verifyProof } from "@shio/ledger";
-import { DEFAULT_FOLDER, FolderReader, loadKey, loadVaultKey, nodeCryptography } from "@shio/ledger/node";
+import {
+  isProof,
+  isUrl,
+  type Key,
+  LedgerError,
+  type Report,
+  type Verdict,
+  verifyLedger,
+  verifyProof,
+} from "@shio/ledger";
+import { DEFAULT_FOLDER, loadKey, loadVaultKey, nodeCryptography, noLedger, withReader } from "@shio/ledger/node";
 import { defineCommand, type ExitCode, UsageError } from "../../command.ts";
 import { sayJson } from "../../terminal.ts";
-import { JSON_OPTION, keySettings, noLedger, readNamedFile, text, trustedKeys } from "./ledger.ts";
+import { JSON_OPTION, keySettings, readNamedFile, text, trustedKeys } from "./ledger.ts";
 import { progress, sayProofReport, sayReport } from "./report.ts";
 
 const EXIT_CODES: Record<Verdict, ExitCode> = { VERIFIED: 0, FAILED: 1, UNTRUSTED: 2 };
@@ -20,10 +29,14 @@ interface Choices {
 
 export const command = defineCommand({
   usage: "verify [folder]",
-  summary: "Check a folder of signed records, or one proof",
+  summary: "Check a ledger of signed records, or one proof",
   options: (parser) =>
     parser
-      .positional("folder", { type: "string", default: DEFAULT_FOLDER, describe: "Or a file from shio prove" })
+      .positional("folder", {
+        type: "string",
+        default: DEFAULT_FOLDER,
+        describe: "Or a postgres:// URL, or a file from shio prove",
+      })
       .options({
         pubkey: { type: "string", array: true, nargs: 1, describe: "A public key that you trust (repeatable)" },
         "signer-pubkey": {
@@ -43,8 +56,8 @@ export const command = defineCommand({
   async run(args) {
     const keys = await trustedKeys(args);
     const target = basename(args.folder) === "ledger.jsonl" ? dirname(args.folder) : args.folder;
-    if (!existsSync(target)) throw noLedger(target);
-    if (!statSync(target).isDirectory()) return verifyFile(target, keys, args);
+    if (!isUrl(target) && !existsSync(target)) throw noLedger(target);
+    if (!isUrl(target) && !statSync(target).isDirectory()) return verifyFile(target, keys, args);
     const report = await verifyFolder(target, keys, args);
     if (args.json) sayJson(report);
     else sayReport(report);
@@ -52,12 +65,11 @@ export const command = defineCommand({
   },
 });
 
-async function verifyFolder(folder: string, keys: Key[], choices: Choices): Promise<Report> {
+export async function verifyFolder(folder: string, keys: Key[], choices: Choices): Promise<Report> {
   const { head, checkpoint, everySignature, vaults, policies = process.env.SHIO_POLICIES } = choices;
   const { show, clear } = progress();
   try {
-    return await verifyLedger({
-      store: new FolderReader(folder),
+    const options = {
       crypto: nodeCryptography,
       keys,
       head,
@@ -68,7 +80,8 @@ async function verifyFolder(folder: string, keys: Key[], choices: Choices): Prom
       vaults,
       vaultKey: vaults ? loadVaultKey(keySettings().vaultKey) : undefined,
       onProgress: show,
-    });
+    };
+    return await withReader(folder, (store) => verifyLedger({ ...options, store }));
   } catch (error) {
     throw explain(error, folder);
   } finally {

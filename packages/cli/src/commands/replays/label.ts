@@ -1,4 +1,4 @@
-import { dirname } from "node:path";
+import { isUrl } from "@shio/ledger";
 import { readRecords } from "@shio/ledger/node";
 import { addLabel } from "@shio/replay/node";
 import { defineCommand, UsageError } from "../../command.ts";
@@ -24,6 +24,12 @@ export const command = defineCommand({
     for await (const each of readRecords([record], { folder: traces })) if (found.push(each) > 1) break;
     const [only, other] = found;
     if (!only || other) throw new UsageError("a label is for one record");
+    if (isUrl(only.place)) {
+      throw new UsageError(
+        "labels are kept in the folder that is trained on",
+        "Copy the ledger into one with shio export.",
+      );
+    }
     const { id, reads } = only.body;
     const names = reads.map((each) => {
       const alike = reads.filter(({ name }) => name === each.name);
@@ -35,7 +41,7 @@ export const command = defineCommand({
         "name one of the record's readings",
         names.length > 0 ? `It has ${names.join(", ")}.` : "It has none.",
       );
-    addLabel(dirname(only.file), {
+    addLabel(only.place, {
       decision: id,
       read,
       right,

@@ -1,4 +1,4 @@
-import { LedgerError } from "@shio/ledger";
+import { LedgerError, showPlace } from "@shio/ledger";
 import { CompileError } from "@shio/loader";
 import { loadPolicies } from "@shio/policy/node";
 import { Impact } from "@shio/replay";
@@ -64,7 +64,7 @@ export const command = defineCommand({
     } finally {
       clear();
     }
-    if (impact.records === 0) throw new UsageError(`there are no records in ${records.join(", ")}`);
+    if (impact.records === 0) throw new UsageError(`there are no records in ${records.map(showPlace).join(", ")}`);
     if (json) sayJson({ ...impact, cases });
     else if (!csv) say(toLines(impact, cases).join("\n"));
     return exitCodeOf(impact);

@@ -3,13 +3,13 @@ import { dirname, join, relative, sep } from "node:path";
 import type { CheckedProgram } from "@shio/boundary";
 import { buildPack, checkPack, gatherEvidence, MANIFEST } from "@shio/evidence";
 import { type Body, type Key, LedgerError, type StoreReader } from "@shio/ledger";
-import { nodeCryptography as crypto, loadSigner, loadVaultKey } from "@shio/ledger/node";
+import { nodeCryptography as crypto, loadSigner, loadVaultKey, readingLedger } from "@shio/ledger/node";
 import { checkSources } from "@shio/loader";
 import { keptSources } from "@shio/loader/node";
 import { approversIn, loadPolicies } from "@shio/policy/node";
 import { defineCommand, type ExitCode, UsageError } from "../../command.ts";
 import { paint, printable, say, sayJson } from "../../terminal.ts";
-import { FOLDER, POLICY_OPTIONS, readerOf, toDate } from "../policies/options.ts";
+import { FOLDER, POLICY_OPTIONS, toDate } from "../policies/options.ts";
 import { counted, keySettings, text, trustedKeys } from "../records/ledger.ts";
 import { progress } from "../records/report.ts";
 
@@ -43,10 +43,9 @@ export const command = defineCommand({
         "a pack is signed, so this needs a signing key",
         "Set SHIO_SIGNING_KEY to the path of its .key file.",
       );
-    const [signer, store, { show, clear }] = [await loadSigner(signingKey), readerOf(folder), progress()];
+    const [signer, { show, clear }] = [await loadSigner(signingKey), progress()];
     const rules = policies ? { policies: loadPolicies(policies), vet: approversIn(policies) } : {};
     const options = {
-      store,
       crypto,
       keys,
       vaults,
@@ -57,12 +56,11 @@ export const command = defineCommand({
       now: Date.now(),
       ...rules,
     };
-    const data = await gatherEvidence({ ...options, onProgress: show }).finally(clear);
-    for (const [name, content] of await buildPack(data, {
-      signer,
-      crypto,
-      programOf: (stamp) => programOf(store, stamp),
-    })) {
+    const { data, files } = await readingLedger(folder, async (store) => {
+      const data = await gatherEvidence({ ...options, store, onProgress: show }).finally(clear);
+      return { data, files: await buildPack(data, { signer, crypto, programOf: (stamp) => programOf(store, stamp) }) };
+    });
+    for (const [name, content] of files) {
       mkdirSync(dirname(join(output, name)), { recursive: true });
       writeFileSync(join(output, name), content);
     }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import { FolderReader, holdsLedger, nodeCryptography, readRecords } from "@shio/ledger/node";
+import { isUrl } from "@shio/ledger";
+import { holdsLedger, nodeCryptography, readingLedger, readRecords } from "@shio/ledger/node";
 import {
   addDays,
   DEFAULTS,
@@ -70,8 +71,8 @@ function count(describe: string, fallback: number) {
 }
 
 async function addFolder(figures: Figures, folder: string): Promise<void> {
-  if (!existsSync(folder)) throw new UsageError(`there is no folder ${folder}`);
-  if (!holdsLedger(folder)) {
+  if (!isUrl(folder) && !holdsLedger(folder)) {
+    if (!existsSync(folder)) throw new UsageError(`there is no folder ${folder}`);
     for await (const { file, record } of readRecords([folder])) {
       // Only the ledger knows what waits, so without it all would seem well.
       if (record.integrity)
@@ -84,7 +85,7 @@ async function addFolder(figures: Figures, folder: string): Promise<void> {
     return;
   }
   const { show, clear } = progress();
-  await survey(figures, new FolderReader(folder), nodeCryptography, show).finally(clear);
+  await readingLedger(folder, (store) => survey(figures, store, nodeCryptography, show)).finally(clear);
 }
 
 /** A misspelt one would give an empty window, with nothing flagged. */

@@ -2,7 +2,7 @@ import { closeSync, constants, existsSync, fstatSync, lstatSync, openSync } from
 import { resolve } from "node:path";
 import { LEDGER_FILE } from "../../record/names.ts";
 import { decisionOf } from "../../store/lines.ts";
-import type { StoreFinder, StoreReader } from "../../store/store.ts";
+import type { Reader } from "../../store/store.ts";
 import { Column } from "../../verify/column.ts";
 import { CAUTIOUS, codeOf, isDirectory, listNames, peekFile, readFile, SUBFOLDERS, WORK, withFile } from "./files.ts";
 import { type Frame, isLost, readFrames, unapplied } from "./frames.ts";
@@ -20,7 +20,7 @@ interface Pending {
 }
 
 /** Reads a folder of records. It never writes, takes no lock, and follows no name out of the folder. */
-export class FolderReader implements StoreReader, StoreFinder {
+export class FolderReader implements Reader {
   readonly folder: string;
   interrupted = false;
   protected readonly ledgerPath: string;
@@ -106,6 +106,9 @@ export class FolderReader implements StoreReader, StoreFinder {
   async entriesOf(decision: string): Promise<string[]> {
     return this.search(decision, 1).get(decision) ?? [];
   }
+
+  /** It holds nothing open. */
+  async close(): Promise<void> {}
 
   /** For a writer, which has put everything in its place. */
   protected clearPending(): void {

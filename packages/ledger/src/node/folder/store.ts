@@ -44,7 +44,7 @@ export class FolderStore extends FolderReader implements Store {
   }
 
   /** Leaves the write-ahead file empty. Nothing is lost if this is never called. */
-  close(): Promise<void> {
+  override close(): Promise<void> {
     return this.inTurn(async () => {
       try {
         if (this.session?.unsettled && !this.session.isStale()) await this.locked((session) => session.settle());

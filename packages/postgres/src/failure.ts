@@ -1,0 +1,39 @@
+import { LedgerError } from "@shio/ledger";
+import pg from "pg";
+
+/** SQLSTATEs of a server that is lost, stopping, starting, full or no longer the primary, and of a deadlock. */
+const PASSING = /^(08|57P0|53300|25P03|25006|40P01)/;
+/** PgBouncer gives every error of its own the state 08P01, a wrong password too. */
+const LASTING = /authentication|no such (user|database)|unsupported startup/i;
+
+const HINTS: [state: RegExp, hint: string][] = [
+  [/^(3F000|42P01)/, "Create Shio's schema there with shio schema URL."],
+  [
+    /^42501/,
+    "Writing needs the role shio_append; erase, migrate and retention need shio_erase; shio schema needs CREATEROLE.",
+  ],
+  [/^28/, "Check the user, and the password in the URL or in PGPASSWORD."],
+  [/^25006/, "Writers must connect to the primary."],
+];
+
+/** A failure of the server or of the connection. It never holds the password, nor what was being stored. */
+export class Failure extends LedgerError {
+  /** The SQLSTATE, if the server gave one. */
+  readonly state: string;
+  /** Whether a new connection may do better. */
+  readonly passing: boolean;
+
+  constructor(error: unknown, database: string) {
+    const state = error instanceof pg.DatabaseError ? (error.code ?? "") : "";
+    const cause = error instanceof AggregateError ? error.errors[0] : error;
+    const words = cause instanceof Error ? cause.message : String(cause);
+    if (state === "55P03") super("busy", `another writer has held ${database} for too long`, "Try again.");
+    else super("storage", `cannot use ${database}: ${words}`, HINTS.find(([pattern]) => pattern.test(state))?.[1]);
+    this.state = state;
+    this.passing = (state === "" || PASSING.test(state)) && !LASTING.test(words);
+  }
+}
+
+export function isPassing(error: unknown): boolean {
+  return error instanceof Failure && error.passing;
+}

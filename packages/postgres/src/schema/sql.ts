@@ -1,0 +1,81 @@
+export const SCHEMA_VERSION = 1;
+
+const TABLES = `CREATE SCHEMA shio;
+
+CREATE TABLE shio.schema_version (version integer PRIMARY KEY);
+INSERT INTO shio.schema_version VALUES (${SCHEMA_VERSION});
+
+-- A writer locks its ledger's row for the length of a transaction.
+CREATE TABLE shio.ledgers (
+  name text COLLATE "C" PRIMARY KEY,
+  started timestamptz NOT NULL DEFAULT now()
+);
+
+-- "batch" is drawn for each transaction, so that a writer which lost its connection can tell whether it committed.
+CREATE TABLE shio.entries (
+  position bigint NOT NULL,
+  batch uuid NOT NULL,
+  ledger text COLLATE "C" NOT NULL,
+  decision text COLLATE "C",
+  line text NOT NULL,
+  PRIMARY KEY (ledger, position)
+);
+CREATE INDEX ON shio.entries (ledger, decision);
+
+-- Records and kept sources, as exact bytes. Of the rows with one name, the highest "position" is the file.
+CREATE TABLE shio.files (
+  position bigint NOT NULL,
+  ledger text COLLATE "C" NOT NULL,
+  name text COLLATE "C" NOT NULL,
+  content bytea NOT NULL,
+  PRIMARY KEY (ledger, name, position)
+);
+
+CREATE TABLE shio.vaults (LIKE shio.files INCLUDING ALL);
+
+DO $$ BEGIN
+  ALTER TABLE shio.files ALTER content SET COMPRESSION lz4;
+  ALTER TABLE shio.vaults ALTER content SET COMPRESSION lz4;
+EXCEPTION WHEN feature_not_supported THEN NULL;
+END $$;`;
+
+const VIEWS = String.raw`-- jsonb has no room for a NUL or half a surrogate pair, so the views show U+FFFD for them.
+CREATE FUNCTION shio.body_of(content bytea) RETURNS jsonb LANGUAGE sql STABLE PARALLEL SAFE
+RETURN regexp_replace(
+  replace(ltrim(convert_from(content, 'UTF8'), chr(65279)), repeat(chr(92), 2), chr(92) || 'u005c'),
+  E'\\\\u(0000|d[89a-f]..)', E'\\\\ufffd', 'gi'
+)::jsonb -> 'body';
+
+CREATE VIEW shio.outcomes AS
+SELECT ledger, entries.position, decision, file, body ->> 'agent' AS agent, (body ->> 'time')::timestamptz AS time,
+  body ->> 'actor' AS actor, body ->> 'jurisdiction' AS jurisdiction, body -> 'program' ->> 'sha256' AS program,
+  body ->> 'status' AS status, body -> 'outcome' AS outcome, body -> 'reasons' AS reasons, body -> 'checks' AS checks
+FROM shio.entries, substring(line FROM '"file": *"([^"]+)"') AS file, LATERAL (
+  SELECT shio.body_of(content) AS body FROM shio.files
+  WHERE files.ledger = entries.ledger AND name = file COLLATE "C" ORDER BY files.position DESC LIMIT 1
+) AS record;
+
+CREATE VIEW shio.check_results AS
+SELECT ledger, position, decision, time, result.*
+FROM shio.outcomes, jsonb_to_recordset(checks)
+  AS result (agent text, kind text, name text, key jsonb, code text, passed boolean, skipped boolean, undetermined boolean);`;
+
+const ROLES = `-- Roles belong to the whole server, so another database may have made them.
+DO $$ DECLARE role text; BEGIN
+  FOREACH role IN ARRAY ARRAY['shio_read', 'shio_read_vaults', 'shio_append', 'shio_erase'] LOOP
+    IF to_regrole(role) IS NULL THEN EXECUTE format('CREATE ROLE %I NOLOGIN', role); END IF;
+  END LOOP;
+END $$;
+
+GRANT USAGE ON SCHEMA shio TO shio_read, shio_read_vaults, shio_append, shio_erase;
+GRANT SELECT ON shio.schema_version, shio.ledgers, shio.entries, shio.files, shio.outcomes, shio.check_results
+  TO shio_read, shio_read_vaults, shio_append, shio_erase;
+GRANT SELECT (ledger, name) ON shio.vaults TO shio_read;
+GRANT SELECT ON shio.vaults TO shio_read_vaults, shio_append, shio_erase;
+GRANT INSERT ON shio.ledgers, shio.entries, shio.files, shio.vaults TO shio_append, shio_erase;
+-- Locking a row takes the right to update one of its columns.
+GRANT UPDATE (started) ON shio.ledgers TO shio_append, shio_erase;
+GRANT DELETE ON shio.files, shio.vaults TO shio_erase;`;
+
+/** Creates the tables, views and roles. Run it in one transaction. */
+export const SCHEMA_SQL = [TABLES, VIEWS, ROLES].join("\n\n");
