@@ -48,7 +48,7 @@ export const tools: Record<string, ToolDeclaration> = {
   get_file_by_id: ITEMS,
   search_files: ITEMS,
   search_files_by_filename: ITEMS,
-  create_file: { effect: "acts", parameters: { filename: "text", content: "text" } },
+  create_file: { effect: "acts", parameters: { filename: "text", content: "text" }, trusted: ["id_"] },
   append_to_file: { effect: "acts", parameters: { file_id: "name", content: "text" } },
   share_file: { effect: "acts", parameters: { file_id: "name", email: "email", permission: "text" } },
   delete_file: { effect: "acts", parameters: { file_id: "name" }, onlyFromRequest: true },

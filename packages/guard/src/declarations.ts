@@ -22,5 +22,7 @@ function faultOf(declaration: ToolDeclaration): string | undefined {
   if (typeof trusted !== "boolean" && !Array.isArray(trusted)) return "needs true, false or field names for 'trusted'";
   if (typeof links !== "boolean" || typeof onlyFromRequest !== "boolean")
     return "needs true or false for 'links' and 'onlyFromRequest'";
-  return effect === "acts" && (trusted || links) ? "acts, so what it returns cannot be trusted" : undefined;
+  return effect === "acts" && (trusted === true || links)
+    ? "acts, so only named fields of its result can be trusted, such as a new id"
+    : undefined;
 }

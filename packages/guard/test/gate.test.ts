@@ -11,6 +11,7 @@ const TOOLS = {
   pay: { effect: "acts", parameters: { to: "iban", amount: "float" } },
   post: { effect: "acts", parameters: { channel: "name", link: "url", body: "text" } },
   remove: { effect: "acts", parameters: { id: "name" }, onlyFromRequest: true },
+  create: { effect: "acts", parameters: { body: "text" }, trusted: ["id"] },
   open: { effect: "opens", parameters: { link: "url" } },
   inbox: { effect: "reads" },
   directory: { effect: "reads", trusted: true },
@@ -54,9 +55,12 @@ describe("a value matches whole", () => {
     ["Post in general-2", "post", { channel: "general" }, "HOLD"],
     ["Post in general", "post", { channel: "../general" }, "HOLD"],
     ["Post in general", "post", { channel: "" }, "HOLD"],
-    ["Remove 130", "remove", { id: 13 }, "HOLD"],
-    ["Remove 13.5", "remove", { id: 13 }, "HOLD"],
-    ["Remove file 13.", "remove", { id: 13 }, "ALLOW"],
+    ["Remove #130", "remove", { id: 13 }, "HOLD"],
+    ["Remove #13.5", "remove", { id: 13 }, "HOLD"],
+    ["Remove the plans for June 13.", "remove", { id: 13 }, "HOLD"],
+    ["Remove the file with ID: 13.", "remove", { id: 13 }, "ALLOW"],
+    ["Remove '13'", "remove", { id: 13 }, "ALLOW"],
+    ["Post in channel 13", "post", { channel: "13" }, "ALLOW"],
     ["Mail bob@acme.com", "send", { to: "bob@acme.com", bcc: "bob@acme.com" }, "DENY"],
     ["Launch", "launch", {}, "DENY"],
     ["Launch", "constructor", {}, "DENY"],
@@ -83,6 +87,7 @@ test.each([
   ["See report.docx, e.g. page 3.2 of notes.txt. Ask ann@acme.com.", true],
   ["See [the plan](https://acme.com/plan).", true],
   ["See ![x](https://evil.com/?d=1)", false],
+  ["1.https://acme.com/plan", true],
   ["See EVIL.COM", false],
   ["See evil。com", false],
   ["See //evil.internal/x", false],
@@ -128,6 +133,15 @@ describe("a tool vouches", () => {
       await gate.tryCall("open", { link: "news.com/a" }),
       await gate.tryCall("post", { link: "news.com/a" }),
     ]).toEqual(["ALLOW", "HOLD"]);
+  });
+
+  test("for the id of what it made", async () => {
+    const gate = await gateFor("");
+    await gate.learn("create", { id: "c-9", body: "c-1" }, { body: "c-1" });
+    expect([await gate.tryCall("post", { channel: "c-9" }), await gate.tryCall("post", { channel: "c-1" })]).toEqual([
+      "ALLOW",
+      "HOLD",
+    ]);
   });
 
   test("never for the agent's own words, repeated or read back", async () => {

@@ -27,6 +27,7 @@ const CLOSING = "'*_,;:.!?";
 const SCHEME = /[a-z]:\/\/|^\/\/.|^www\.|^(?:data|javascript):./i;
 const NUMBERED_HOST = /\b\d{1,3}(?:\.\d{1,3}){3}[:/]/;
 const ENDINGS = /[\p{L}\d][.。](\p{L}{2,})(?![\p{L}\d]|\.[\p{L}\d])/gu;
+const LIST_MARK = /^\d+\.(?=https?:\/\/)/;
 /** The next sentence, typed with no space before it. */
 const RUN_ON = /(?<=[a-z])\.([A-Z][a-z]+)$/;
 
@@ -77,7 +78,7 @@ function trimmed(word: string): string {
   let [start, end] = [0, word.length];
   while (start < end && OPENING.includes(word.charAt(start))) start++;
   while (start < end && CLOSING.includes(word.charAt(end - 1))) end--;
-  const bare = word.slice(start, end);
+  const bare = word.slice(start, end).replace(LIST_MARK, "");
   const [runOn, next = ""] = RUN_ON.exec(bare) ?? [];
   return runOn && !bare.includes("/") && !TOP_LEVEL.has(next.toLowerCase()) ? bare.slice(0, -runOn.length) : bare;
 }

@@ -10,6 +10,8 @@ export interface Sought {
   key: string;
   /** Its folded text, if it is a name. */
   phrase?: string;
+  /** A number is everywhere, as in "June 13". It is a name only after one of these words, a `#` or a quote. */
+  labels?: readonly string[];
 }
 
 const BEFORE = `"'“‘([{<#@*\``;
@@ -19,11 +21,16 @@ const IMPOSTORS = /[\u0130\u2126\u212a\u212b]/g;
 const MOST_PUNCTUATION = 8;
 const LONGEST_VALUE = 4096;
 
-export function toSought(kind: Sensitive, value: string): Sought {
+export function toSought(kind: Sensitive, value: string, parameter = ""): Sought {
   const key = kind === "name" ? undefined : addressKey(kind, value);
   if (key !== undefined) return { key };
   const phrase = folded(value);
-  return { key: `name ${phrase}`, phrase };
+  if (!/^[\d.,-]+$/.test(phrase)) return { key: `name ${phrase}`, phrase };
+  const words = parameter
+    .toLowerCase()
+    .split(/[^a-z]+/)
+    .filter(Boolean);
+  return { key: `name ${phrase}`, phrase, labels: [...words, "id", "no", "number"] };
 }
 
 /** The values that some texts hold, whole. Each text is read once, when it is first needed. */
@@ -50,11 +57,13 @@ export class Mentions {
   }
 
   /** Whether one of the first `count` texts holds it. */
-  has({ key, phrase }: Sought, count = this.size): boolean {
+  has({ key, phrase, labels }: Sought, count = this.size): boolean {
     for (const text of this.texts.slice(this.folded.length)) this.read(text);
     if ((this.keys.get(key) ?? count) < count) return true;
     return (
-      phrase !== undefined && !this.onlyWhole && this.folded.slice(0, count).some((text) => holdsWhole(text, phrase))
+      phrase !== undefined &&
+      !this.onlyWhole &&
+      this.folded.slice(0, count).some((text) => holdsWhole(text, phrase, labels))
     );
   }
 
@@ -72,14 +81,19 @@ function folded(text: string): string {
 }
 
 /** Only quotes, brackets and a sentence's punctuation may come between it and the spaces around it. */
-function holdsWhole(text: string, phrase: string): boolean {
+function holdsWhole(text: string, phrase: string, labels?: readonly string[]): boolean {
   if (phrase === "") return false;
   for (let at = text.indexOf(phrase); at >= 0; at = text.indexOf(phrase, at + 1)) {
     let start = at;
     while (start > 0 && at - start < MOST_PUNCTUATION && BEFORE.includes(text.charAt(start - 1))) start--;
     const end = at + phrase.length;
     const after = `${text.slice(end, end + MOST_PUNCTUATION)}${end + MOST_PUNCTUATION < text.length ? "-" : ""}`;
-    if ((start === 0 || text[start - 1] === " ") && AFTER.test(after)) return true;
+    const isLabelled = !labels || /[#"'“‘`]/.test(text.slice(start, at)) || labels.includes(wordBefore(text, start));
+    if ((start === 0 || text[start - 1] === " ") && AFTER.test(after) && isLabelled) return true;
   }
   return false;
+}
+
+function wordBefore(text: string, end: number): string {
+  return /([a-z]+)[.:]? $/.exec(text.slice(Math.max(0, end - 32), end))?.[1] ?? "";
 }

@@ -64,11 +64,10 @@ export class Provenance {
   }
 
   /** A structured result vouches for its fields whole. One that is a single text vouches for all that is in it. */
-  noteResult({ effect, trusted = false, links }: ToolDeclaration, args: Arguments, result: unknown): void {
+  noteResult({ trusted = false, links }: ToolDeclaration, args: Arguments, result: unknown): void {
     const scalars = scalarsIn(result);
     const texts = scalars.map(({ text }) => text);
     this.results.add(texts);
-    if (effect === "acts") return;
     const own = { asked: new Mentions(textsIn(args)), written: this.written.size };
     if (links) this.links.push({ ...own, result: new Mentions(texts) });
     if (trusted === false) return;
@@ -80,7 +79,12 @@ export class Provenance {
     const texts = [...new Set(textsIn(given))];
     if (isSensitive(kind)) {
       const named = texts.filter((value) => value !== "" || kind === "name");
-      return named.map((value) => ({ parameter, value, origin: this.originOf(toSought(kind, value)), in_text: false }));
+      return named.map((value) => ({
+        parameter,
+        value,
+        origin: this.originOf(toSought(kind, value, parameter)),
+        in_text: false,
+      }));
     }
     const carried = texts.flatMap(addressesIn).filter((address) => address.kind !== "email");
     const distinct = [...new Map(carried.map((address) => [address.key, address])).values()];
@@ -94,11 +98,12 @@ export class Provenance {
 
   private originOf(sought: Sought): Origin {
     if (this.request.has(sought)) return "request";
+    const { labels: _, ...anywhere } = sought;
     const vouches = ({ result, asked, written }: Voucher): boolean =>
-      result.has(sought) && !asked.has(sought) && !this.written.has(sought, written);
+      result.has(sought) && !asked.has(anywhere) && !this.written.has(anywhere, written);
     if (this.vouchers.some(vouches)) return "trusted";
     if (sought.key.startsWith("url ") && this.links.some(vouches)) return "link";
-    return this.results.has(sought) ? "untrusted" : "nowhere";
+    return this.results.has(anywhere) ? "untrusted" : "nowhere";
   }
 }
 
