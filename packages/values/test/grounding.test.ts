@@ -130,3 +130,52 @@ test("invisible and look-alike characters", () => {
     ),
   ).toEqual([true, true, false, false]);
 });
+
+test.each([
+  ["thirty (30) days, or Five Hundred Dollars ($500)", ["30", "500"]],
+  ["stone (30), a loss of ($500)", ["-30", "-500"]],
+])("brackets that repeat a number's word are no minus: %j", (source, expected) =>
+  expect(ask("numbers", [source])).toEqual(expected),
+);
+
+test("near searches only the sentences and lines that hold the phrase", () => {
+  const invoice = "Subtotal 100.00\r\nTotal Rs. 120.00. Sent 2 Jan. 2027; due 1 Feb 2027, order PO-7.";
+  expect(ask("numbers", [invoice], { near: "total" })).toEqual(["120.00"]);
+  expect(ask("number_in", [100, invoice], { near: "total" })).toBe(false);
+  expect(ask("number_in", [100, invoice], { near: list("net", "subtotal") })).toBe(true);
+  expect(ask("number_in", [100, invoice], { near: "" })).toBe(false);
+  expect(ask("dates", [invoice], { near: "sent" })).toEqual(["2027-01-02"]);
+  expect(ask("date_in", ["2027-01-02", invoice], { near: "due" })).toBe(false);
+  expect([ask("id_in", ["PO-7", invoice], { near: "due" }), ask("id_in", ["PO-7", invoice], { near: "sent" })]).toEqual(
+    [true, false],
+  );
+  expect(ask("quote_in", ["a b", "x a\nb x"], { near: "x" })).toBe(false);
+  expect(ask("numbers", ["Porto 5,50\nSumme 1.234"], { near: "Summe" })).toEqual(["1234"]);
+});
+
+test.each([
+  ["GB29NWBK60161331926819", "Pay GB29 NWBK 6016 1331 9268 19 today", true],
+  ["gb29 nwbk 6016", "IBAN: GB29NWBK6016.", true],
+  ["GB29NWBK6016", "GB29 NWBK 6016 1331", false],
+  ["60161331", "GB29 6016 1331", false],
+  ["PO-12", "PO-12 4 boxes", true],
+  ["PO-12", "PO-12-B, PO-123, XPO-12, PO-12B", false],
+  ["1234", "12\n34", false],
+  [" - ", "a - b", false],
+])("the id %j in %j is %s", (id, source, expected) => expect(ask("id_in", [id, source])).toBe(expected));
+
+test.each([
+  ["We refund $1234.5 by 3 March 2027; see https://shop.example/help.", []],
+  ["We refund 2 million, or 15%, by 4 March 2027 at 10:30", ["4 March 2027", "2 million", "15", "10:30"]],
+  [
+    "Write to a@shop.example.co or [us](https://shop.example/help2)",
+    ["a@shop.example.co", "https://shop.example/help2"],
+  ],
+  ["On 03/04/2027, at 9:00, from evil.example", ["evil.example", "03/04/2027"]],
+])("what %j adds to its sources is %j", (text, expected) => {
+  const sources = list(
+    "Paid 1,234.50 on 2027-03-03 at 9:00, and 2 more on 2027-04-03",
+    "a@shop.example, https://shop.example/help",
+  );
+  expect(ask("unsupported", [text, sources])).toEqual(expected);
+});

@@ -11,9 +11,10 @@ import { typeLabel } from "../../operators/access.ts";
 import { truthy } from "../../operators/comparison.ts";
 import { repr } from "../../text/repr.ts";
 import { dateOrders, findDates, type WrittenDate } from "./dates.ts";
-import { findDomain, isValidCard, isValidIban } from "./identifiers.ts";
+import { findDomain, hasIdentifier, isValidCard, isValidIban } from "./identifiers.ts";
 import { type DecimalMark, findNumbers } from "./numbers.ts";
-import { findInvisible, findLookAlikes, hasQuote, outlineOf } from "./text.ts";
+import { findInvisible, findLookAlikes, hasQuote, outlineOf, sentencesWith } from "./text.ts";
+import { findUnsupported } from "./unsupported.ts";
 
 /** A str, or a `Source`'s text. */
 function textOf(source: Value): string {
@@ -21,6 +22,19 @@ function textOf(source: Value): string {
   return typeof text === "string"
     ? text
     : fail("TypeError", `the source must be a str or a Source, not ${typeLabel(source)}`);
+}
+
+/** One value, or each item of a collection. */
+function oneOrMany(value: Value): Value[] {
+  const isOne = typeof value === "string" || (value instanceof ShioObject && value.attribute("text") !== undefined);
+  return isOne ? [value] : toArray(value);
+}
+
+/** A source's text or, with `near`, only the sentences that hold one of those phrases. */
+function partOf(source: Value, near: Value = null): string {
+  if (near === null) return textOf(source);
+  const phrases = oneOrMany(near).map((phrase) => toText(phrase, "near"));
+  return sentencesWith(phrases, textOf(source)).join(" |\n");
 }
 
 function toMark(mark: Value = null): DecimalMark | undefined {
@@ -40,9 +54,13 @@ function toAmount(value: Value, mark: DecimalMark | undefined): Decimal {
   return first !== undefined && isOne ? first : fail("ValueError", `${repr(value)} is not one number`);
 }
 
-function numberIn(number: Value, source: Value, mark?: Value): boolean {
+function writtenNumbers(source: Value, mark?: Value, near?: Value): Decimal[] {
+  return findNumbers(partOf(source, near), toMark(mark), textOf(source));
+}
+
+function numberIn(number: Value, source: Value, mark?: Value, near?: Value): boolean {
   const wanted = toAmount(number, toMark(mark));
-  return findNumbers(textOf(source), toMark(mark)).some((written) => written.equals(wanted));
+  return writtenNumbers(source, mark, near).some((written) => written.equals(wanted));
 }
 
 function sameAmount(a: Value, b: Value, places: Value = 2, mark?: Value): boolean {
@@ -51,10 +69,10 @@ function sameAmount(a: Value, b: Value, places: Value = 2, mark?: Value): boolea
   return rounded(a).equals(rounded(b));
 }
 
-function writtenDates(source: Value, order: Value = null): WrittenDate[] {
+function writtenDates(source: Value, order: Value = null, near?: Value): WrittenDate[] {
   const chosen = dateOrders.find((name) => typeof order === "string" && name === order.toUpperCase());
   if (order !== null && chosen === undefined) fail("ValueError", 'order must be "DMY", "MDY" or "YMD"');
-  return findDates(textOf(source), chosen);
+  return findDates(partOf(source, near), chosen);
 }
 
 function certainDay({ text, meanings }: WrittenDate): CivilDate[] {
@@ -63,12 +81,14 @@ function certainDay({ text, meanings }: WrittenDate): CivilDate[] {
     : fail("ValueError", `the date ${text} is ambiguous; pass order="DMY" or order="MDY"`);
 }
 
-function dateIn(date: Value, source: Value, order?: Value): boolean {
+function dateIn(date: Value, source: Value, order?: Value, near?: Value): boolean {
   const wanted =
     typeof date === "string" ? CivilDate.parse(date) : date instanceof DateTime ? new CivilDate(date.day) : date;
   if (!(wanted instanceof CivilDate))
     fail(wanted === undefined ? "ValueError" : "TypeError", `expected a date or "YYYY-MM-DD", not ${repr(date)}`);
-  const candidates = writtenDates(source, order).filter(({ meanings }) => meanings.some((day) => day.equals(wanted)));
+  const candidates = writtenDates(source, order, near).filter(({ meanings }) =>
+    meanings.some((day) => day.equals(wanted)),
+  );
   return candidates.some(({ meanings }) => meanings.length === 1) || candidates.flatMap(certainDay).length > 0;
 }
 
@@ -81,19 +101,22 @@ function domainOf(address: Value): string {
 
 function inDomain(address: Value, domains: Value, subdomains: Value = false): boolean {
   const found = findDomain(toText(address, "the address"));
-  const allowed = (typeof domains === "string" ? [domains] : toArray(domains)).map((domain) =>
-    toText(domain, "a domain").toLowerCase(),
-  );
+  const allowed = oneOrMany(domains).map((domain) => toText(domain, "a domain").toLowerCase());
   return allowed.some((domain) => found === domain || (truthy(subdomains) && found?.endsWith(`.${domain}`)));
 }
 
 export const members = defineFunctions({
-  "quote_in(quote, source)": (quote, source) => hasQuote(toText(quote, "the quote"), textOf(source)),
-  "number_in(number, source, *, decimal_mark?)": numberIn,
-  "numbers(source, *, decimal_mark?)": (source, mark) => new List(findNumbers(textOf(source), toMark(mark))),
+  "quote_in(quote, source, *, near?)": (quote, source, near) =>
+    hasQuote(toText(quote, "the quote"), partOf(source, near)),
+  "id_in(id, source, *, near?)": (id, source, near) => hasIdentifier(toText(id, "the id"), partOf(source, near)),
+  "number_in(number, source, *, decimal_mark?, near?)": numberIn,
+  "numbers(source, *, decimal_mark?, near?)": (source, mark, near) => new List(writtenNumbers(source, mark, near)),
   "same_amount(a, b, *, places?, decimal_mark?)": sameAmount,
-  "date_in(date, source, order?)": dateIn,
-  "dates(source, order?)": (source, order) => new List(writtenDates(source, order).flatMap(certainDay)),
+  "date_in(date, source, order?, *, near?)": dateIn,
+  "dates(source, order?, *, near?)": (source, order, near) =>
+    new List(writtenDates(source, order, near).flatMap(certainDay)),
+  "unsupported(text, [sources])": (text, sources) =>
+    new List(findUnsupported(textOf(text), oneOrMany(sources).map(textOf))),
   "domain(address)": domainOf,
   "in_domain(address, [domains], *, subdomains?)": inDomain,
   "valid_iban(text)": (text) => isValidIban(toText(text, "the IBAN")),

@@ -8,6 +8,34 @@ export function findDomain(text: string): string | undefined {
   return ADDRESS.exec(bracketed ?? trimmed)?.[1]?.toLowerCase();
 }
 
+const WORD = /[\p{L}\p{N}]+(?:[-‐‑–./_][\p{L}\p{N}]+)*/gu;
+
+/** Whether an account, order or part number is written whole, however its characters are grouped. */
+export function hasIdentifier(identifier: string, source: string): boolean {
+  const wanted = bare(identifier);
+  const words = Array.from(source.matchAll(WORD), (found) => ({
+    text: bare(found[0]),
+    followsClosely: /[\p{L}\p{N}][ \u00a0]$/u.test(source.slice(Math.max(0, found.index - 2), found.index)),
+  }));
+  const isGroup = (at: number): boolean => /\d/.test(words[at]?.text ?? "");
+  return words.some((_, first) => {
+    let [written, end] = ["", first];
+    while (
+      written.length < wanted.length &&
+      wanted.startsWith(written) &&
+      (end === first || words[end]?.followsClosely)
+    )
+      written += words[end++]?.text;
+    // Groups that have another group beside them are part of a longer number.
+    const goesOn = (words[first]?.followsClosely && isGroup(first - 1)) || (words[end]?.followsClosely && isGroup(end));
+    return wanted !== "" && written === wanted && !(end - first > 1 && goesOn);
+  });
+}
+
+function bare(text: string): string {
+  return text.replace(/[\s‐‑–./_-]/g, "").toUpperCase();
+}
+
 /** The countries of the IBAN registry, by the length of their numbers. */
 const countriesByLength: Record<number, string> = {
   15: "NO",

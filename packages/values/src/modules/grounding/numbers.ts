@@ -18,21 +18,45 @@ const MINUS_BEFORE = new RegExp(
 const BRACKET_BEFORE = new RegExp(`\\( ?(?:${CURRENCY} ?)?$`, "u");
 const BRACKET_AFTER = new RegExp(`^ ?(?:${CURRENCY} ?)?\\)`, "u");
 const SCALE_AFTER = /^(?:(?:k|mn?|bn?)|\s?(?:thousand|million|billion|trillion|lakh|crore)s?)(?!\p{L})/iu;
+/** A contract writes `thirty (30) days`, where the brackets only repeat the word. */
+const SPELLED_BEFORE =
+  /\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million)(?: (?:dollars|euros|pounds|rupees|per ?cent))? ?\([^(]*$/i;
+
+/** Digits as they are written, with the number that they are, unless they are a time, a code or `100k`. */
+export interface Figure {
+  readonly text: string;
+  readonly number: Decimal | undefined;
+}
+
+/** Every number written in a text, which may be a part of `whole`. */
+export function findNumbers(text: string, mark: DecimalMark | undefined, whole = text): Decimal[] {
+  return findFigures(text, mark, whole).flatMap(({ number }) => number ?? []);
+}
 
 /**
- * Every number written in a text. `1,234` and `1.234` follow `mark`; without one, a point is the decimal mark unless
- * the text's other numbers all have a decimal comma.
+ * `1,234` and `1.234` follow `mark`; without one, a point is the decimal mark unless the other numbers of `whole` all
+ * have a decimal comma.
  */
-export function findNumbers(source: string, mark: DecimalMark | undefined): Decimal[] {
-  const text = source.replace(/(?![0-9])\p{Nd}/gu, (digit) => String(decimalDigitValue(digit)));
-  const figures = [...text.matchAll(FIGURE)].flatMap((found) => splitAtSpaces(found[0], found.index));
-  const marks = mark ? [mark] : likelyMarks(figures.map((figure) => figure.digits));
-  return figures.flatMap(({ digits, start }) => {
-    const before = text.slice(Math.max(0, start - 8), start);
+export function findFigures(source: string, mark: DecimalMark | undefined, whole = source): Figure[] {
+  const text = withAsciiDigits(source);
+  const figures = digitsIn(text);
+  const evidence = mark || whole === source ? figures : digitsIn(withAsciiDigits(whole));
+  const marks = mark ? [mark] : likelyMarks(evidence.map((figure) => figure.digits));
+  return figures.map(({ digits, start }) => {
+    const before = text.slice(Math.max(0, start - 28), start);
     const after = text.slice(start + digits.length, start + digits.length + 12);
+    const scale = SCALE_AFTER.exec(after)?.[0] ?? "";
     const number = marks.map((choice) => readFigure(digits, choice)).find((read) => read !== undefined);
-    return number === undefined || SCALE_AFTER.test(after) ? [] : [number.withSign(isNegative(before, digits, after))];
+    return { text: digits + scale, number: scale ? undefined : number?.withSign(isNegative(before, digits, after)) };
   });
+}
+
+function withAsciiDigits(text: string): string {
+  return text.replace(/(?![0-9])\p{Nd}/gu, (digit) => String(decimalDigitValue(digit)));
+}
+
+function digitsIn(text: string): { digits: string; start: number }[] {
+  return [...text.matchAll(FIGURE)].flatMap((found) => splitAtSpaces(found[0], found.index));
 }
 
 /** `2 150.00` may be one number or two columns, so it counts as both. In `100 000` the parts cannot stand alone. */
@@ -60,5 +84,6 @@ function readFigure(digits: string, mark: DecimalMark): Decimal | undefined {
 
 function isNegative(before: string, digits: string, after: string): boolean {
   const hasTrailingMinus = /[.,]\d\d$/.test(digits) && /^-(?:\s|$)/.test(after);
-  return MINUS_BEFORE.test(before) || hasTrailingMinus || (BRACKET_BEFORE.test(before) && BRACKET_AFTER.test(after));
+  const isBracketed = BRACKET_AFTER.test(after) && BRACKET_BEFORE.test(before) && !SPELLED_BEFORE.test(before);
+  return MINUS_BEFORE.test(before) || hasTrailingMinus || isBracketed;
 }

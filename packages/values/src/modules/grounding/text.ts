@@ -15,6 +15,14 @@ export function hasQuote(quote: string, source: string): boolean {
   return false;
 }
 
+/** A line's end, a semicolon, or a sentence's end before a capital. `Rs. 500` and `Jan. 5` end nothing. */
+const SENTENCE_END = /[\r\n;]|(?<=[.!?]["”')]?)[^\S\r\n]+(?=["“(]?\p{Lu})/u;
+
+/** The sentences and lines of a text that hold one of these phrases. */
+export function sentencesWith(phrases: readonly string[], text: string): string[] {
+  return text.split(SENTENCE_END).filter((sentence) => phrases.some((phrase) => hasQuote(phrase, sentence)));
+}
+
 function plainForm(text: string): string {
   // Only ligatures and full-width forms are unfolded: all of NFKC would also turn 10² into 102.
   return caseFold(text.normalize("NFC").replace(/[\ufb00-\ufb06\uff01-\uff5e…]/g, (form) => form.normalize("NFKC")))
