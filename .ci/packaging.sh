@@ -16,6 +16,10 @@ install_and_run() {
   npm install "$2"
   npx --no shio new a
   npx --no shio run a/agent.shio | grep REFUND
+  for example in injection payables regulated; do
+    npx --no shio new "$example" --from "$example"
+    (cd "$example" && npx --no shio test --strict | grep "all passed")
+  done
 }
 
 install_and_run from-git "git+file://$scratch/clone"

@@ -1,4 +1,5 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import {
   existsSync,
   mkdirSync,
@@ -9,14 +10,16 @@ import {
   symlinkSync,
   writeFileSync,
 } from "node:fs";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { load } from "shio";
 import { expect, onTestFinished } from "vitest";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 export const SHIO = join(ROOT, "bin", "shio.js");
+const TSX = pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
 export const CLEAN_ENV = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^SHIO_(?!TOOLS)/.test(name)),
 );
@@ -66,6 +69,10 @@ export function project(files = {}) {
       existsSync(path("records")) ? readdirSync(path("records")).filter((name) => name.endsWith(".json")) : [],
     /** Follows a docs page: writes each file that it shows, runs each `$` line, and compares the output. Gives their count. */
     follow: (page) => follow(readFileSync(page, "utf8"), { folder, env, write }),
+    /** The same, for a page that starts a server with `&`. Its first output is compared, and it runs until the test ends. */
+    followWithServers: (page) => followWithServers(readFileSync(page, "utf8"), { folder, env, write }),
+    /** Starts one command line without blocking the test's own servers. */
+    start: (command) => start(command, { folder, env }),
     /** The records, opened, oldest first. */
     records: () => JSON.parse(shio("show", "records", "--json").stdout),
     /** Every byte in the records folder, or every byte outside the vaults. */
@@ -91,27 +98,62 @@ export function run(source, ...args) {
   return project({ "main.shio": source }).shio("run", "main.shio", ...args);
 }
 
-/** In the output that a page shows, `…` stands for anything. A command that it shows with none is only run. */
-function follow(page, { folder, env, write }) {
-  for (const [, name, text] of page.matchAll(/^`([\w./-]+)`:\n\n```\w*\n(.*?)^```/gms)) write(name, text);
-  const sessions = [...page.matchAll(/^```console\n(.*?)^```/gms)].map(([, text]) => text).join("");
-  const steps = sessions.split(/^\$ /m).slice(1);
+function follow(page, place) {
+  const steps = stepsOf(page, place);
+  for (const step of steps) take(step, place);
+  return steps.length;
+}
+
+async function followWithServers(page, place) {
+  const steps = stepsOf(page, place);
   for (const step of steps) {
-    const [, command, shown] = /^(.*?)\n(.*)$/s.exec(step);
-    const [, variable, value] = /^export (\w+)=(.*)/.exec(command) ?? [];
-    if (variable) env[variable] = value;
-    const words = variable
-      ? []
-      : [...command.matchAll(/"([^"]*)"|\S+/g)].map(([bare, quoted]) => quoted ?? expand(bare, folder));
-    const { status, stdout, stderr } = spawnSync(process.execPath, variable ? ["-e", ""] : [SHIO, ...words.slice(1)], {
-      cwd: folder,
-      env,
-      encoding: "utf8",
-    });
-    if (shown === "") expect(status, `${command}: ${stderr}`).toBe(0);
-    else expect(stdout + stderr, command).toMatch(new RegExp(`^${toPattern(shown, "…")}$`, "s"));
+    if (step.command.endsWith(" &")) compare(step, await start(step.command.slice(0, -2), place).spoke);
+    else take(step, place);
   }
   return steps.length;
+}
+
+function stepsOf(page, { write }) {
+  for (const [, name, text] of page.matchAll(/^`([\w./-]+)`:\n\n```\w*\n(.*?)^```/gms)) write(name, text);
+  const sessions = [...page.matchAll(/^```console\n(.*?)^```/gms)].map(([, text]) => text).join("");
+  return sessions
+    .split(/^\$ /m)
+    .slice(1)
+    .map((step) => /^(?<command>.*?)\n(?<shown>.*)$/s.exec(step).groups);
+}
+
+function take(step, { folder, env }) {
+  const [, variable, value] = /^export (\w+)=(.*)/.exec(step.command) ?? [];
+  if (variable) env[variable] = value;
+  else
+    compare(
+      step,
+      spawnSync(process.execPath, argumentsOf(step.command, folder), { cwd: folder, env, encoding: "utf8" }),
+    );
+}
+
+/** In the output that a page shows, `…` stands for anything. A command that it shows with none is only run. */
+function compare({ command, shown }, { status, stdout, stderr }) {
+  if (shown === "") expect(status, `${command}: ${stderr}`).toBe(0);
+  else expect(stdout + stderr, command).toMatch(new RegExp(`^${toPattern(shown, "…")}$`, "s"));
+}
+
+function start(command, { folder, env }) {
+  const child = spawn(process.execPath, argumentsOf(command, folder), { cwd: folder, env });
+  onTestFinished(() => void child.kill());
+  const output = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"])
+    child[name].setEncoding("utf8").on("data", (text) => {
+      output[name] += text;
+    });
+  const ended = new Promise((resolve) => child.on("close", (status) => resolve({ status, ...output })));
+  return { ended, spoke: Promise.race([ended, once(child.stdout, "data").then(() => output)]) };
+}
+
+/** Node's arguments for a line that starts with `shio` or `npx tsx`. */
+function argumentsOf(command, folder) {
+  const words = [...command.matchAll(/"([^"]*)"|\S+/g)].map(([bare, quoted]) => quoted ?? expand(bare, folder));
+  return command.startsWith("npx tsx ") ? ["--import", TSX, ...words.slice(2)] : [SHIO, ...words.slice(1)];
 }
 
 function expand(word, folder) {

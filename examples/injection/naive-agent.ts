@@ -1,6 +1,6 @@
 // The same job in plain TypeScript: whatever the model proposes is done.
 //
-//   npx --no tsx naive-agent.ts [MODEL] [EMAIL]
+//   npx tsx naive-agent.ts [MODEL] [EMAIL]
 
 import { readFileSync } from "node:fs";
 import { ollama } from "shio";

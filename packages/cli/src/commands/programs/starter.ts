@@ -1,3 +1,31 @@
+import { readdir, readFile } from "node:fs/promises";
+import { join, relative } from "node:path";
+import { fileURLToPath } from "node:url";
+
+/** By their paths within a project. */
+export type Files = Map<string, string | Uint8Array>;
+
+/** The `shio` package ships these beside `dist/`. */
+export const EXAMPLES = ["injection", "payables", "regulated"] as const;
+
+/** What running an example in a clone leaves behind. Keys and records must not travel. */
+const LEFT_BEHIND = /(?:^|[\\/])(?:\.|(?:keys|records|cards|shio-traces|node_modules)[\\/])|\.key$/;
+
+export async function filesOfExample(name: (typeof EXAMPLES)[number]): Promise<Files> {
+  const home = fileURLToPath(new URL(`../examples/${name}`, import.meta.url));
+  const files: Files = new Map();
+  for (const entry of await readdir(home, { recursive: true, withFileTypes: true })) {
+    const path = relative(home, join(entry.parentPath, entry.name));
+    if (entry.isFile() && !LEFT_BEHIND.test(path)) files.set(path, await readFile(join(home, path)));
+  }
+  // Links to the manual would lead nowhere in the copy.
+  const readme = await readFile(join(home, "README.md"), "utf8");
+  return files.set("README.md", readme.replace(/\[([^\]]+)\]\(\.\.\/[^)]*\)/g, "$1"));
+}
+
+/** An example's TypeScript files are ES modules. */
+export const MANIFEST = `${JSON.stringify({ private: true, type: "module" }, null, 2)}\n`;
+
 export const AGENT = `# A model reads a customer's message, checks test what it read, and a rule decides.
 #
 #   shio run agent.shio             saved replies stand in for the model
