@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
@@ -5,7 +6,6 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { project, ROOT } from "./project.ts";
 
 const EXAMPLES = join(ROOT, "examples");
-const OURS = ["injection", "regulated", "incidents", "sql", "payables", "close"];
 
 async function listening(handler) {
   const server = createServer(handler);
@@ -39,15 +39,23 @@ async function followed(example) {
 }
 
 test("every guarded program passes check --strict", () => {
-  const programs = OURS.flatMap((example) =>
-    readdirSync(join(EXAMPLES, example), { recursive: true }).map((file) => join(EXAMPLES, example, file)),
-  ).filter((file) => /(?<!\.test|_unsafe)\.shio$/.test(file));
-  expect(programs.length).toBeGreaterThan(20);
+  const programs = readdirSync(EXAMPLES, { recursive: true })
+    .filter((file) => /(?<!\.test|_unsafe)\.shio$/.test(file) && !/records|shio-traces|node_modules/.test(file))
+    .map((file) => join(EXAMPLES, file));
+  expect(programs.length).toBeGreaterThan(120);
   expect(project().shio("check", "--strict", ...programs)).toMatchObject({ status: 0, stderr: "" });
 });
 
-test.each(["injection", "regulated", "incidents"])("the commands of %s give what its README shows", async (example) => {
-  await followed(example);
+test.each(["injection", "regulated", "incidents", "usecases"])(
+  "the commands of %s give what its README shows",
+  async (example) => {
+    await followed(example);
+  },
+);
+
+test("a plain agent runs where it stands in a clone", () => {
+  const options = { cwd: join(EXAMPLES, "injection"), encoding: "utf8" };
+  expect(spawnSync(process.execPath, ["--import", "tsx", "naive-agent.ts"], options).stdout).toContain("SENT");
 });
 
 test("sql: the README's commands run, and a query without end is stopped", async () => {
@@ -139,6 +147,7 @@ test.each([
   ["incidents", "npx tsx all.ts tiny", { answer: "No.", car: "Metro", price: 23000 }, "the Metro at $23,000"],
   ["sql", 'shio run ask.shio "How many?" tiny', { sql: "SELECT count(*) n FROM orders" }, '{"n": 6}'],
   ["payables", "shio run payables.shio tiny", { order: "PO-1", account: "", total: 1 }, "PO-1 is not an order"],
+  ["usecases", "shio test customers/meter_reading.shio --live --model tiny", 140, "ok    clean"],
   ["close", "shio run draft.shio tiny 0123456789ab", { account: "meals" }, "a railway cannot be meals"],
   [
     "regulated",

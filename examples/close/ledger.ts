@@ -12,7 +12,7 @@ export const approved = lookup(async (agent: string) =>
 );
 
 /** Oldest first, without runs that failed. */
-async function decisionsOf(agent: string) {
+async function decisionsOf(agent: string): Promise<{ id: string; file: string; signoff: string; outcome: unknown }[]> {
   const files = existsSync(FOLDER) ? readdirSync(FOLDER).filter((name) => name.startsWith(`${agent}-`)) : [];
   if (files.length === 0) return [];
   const decisions = openDecisions(FOLDER);

@@ -32,8 +32,8 @@ async function runPlain(folder: string, { message, world }: Incident<object>, ll
 async function runShio(folder: string, { message, world }: Incident<object>, llm: object): Promise<void> {
   const { handle } = await load<"handle">(fileURLToPath(new URL(`${folder}/agent.shio`, import.meta.url)));
   const outcome = await handle({ message, world: world((deed) => show("Shio   DONE", deed)), llm });
-  const { why } = outcome as { why?: { detail: string }[] };
-  if (why) show("Shio   HELD", why.map(({ detail }) => detail).join("; "));
+  const { why } = outcome as { why?: string[] };
+  if (why) show("Shio   HELD", why.join("; "));
 }
 
 /** A model's text must not steer the terminal. */

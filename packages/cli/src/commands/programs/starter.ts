@@ -47,7 +47,7 @@ agent refund(message: Source, llm):
 
     rule decision:
         if checks.failures():
-            return {"action": "REVIEW", "why": [failure["detail"] for failure in checks.failures()]}
+            return {"action": "REVIEW", "why": checks.details()}
         return {"action": "REFUND", "order": claim.order, "amount": claim.amount}
     return decision
 
