@@ -1,22 +1,16 @@
-import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "./project.ts";
 
-/** The repository's files with one of these endings, committed or not, as `[path, text]`. */
-export function filesEnding(...endings) {
-  const args = [
-    "ls-files",
-    "-z",
-    "--cached",
-    "--others",
-    "--exclude-standard",
-    ...endings.map((ending) => `*${ending}`),
-  ];
-  const paths = execFileSync("git", args, { cwd: ROOT, encoding: "utf8" }).split("\0").filter(Boolean);
-  return paths
-    .filter((path) => existsSync(join(ROOT, path)))
-    .map((path) => [path, readFileSync(join(ROOT, path), "utf8")]);
+const NOT_OURS = /^(\.|(node_modules|dist|generated|records|shio-traces|shio-train)$)/;
+
+/** The repository's files with this ending, as `[path, text]`. */
+export function filesEnding(ending, folder = "") {
+  return readdirSync(join(ROOT, folder), { withFileTypes: true }).flatMap((entry) => {
+    const path = folder + entry.name;
+    if (entry.isDirectory()) return NOT_OURS.test(entry.name) ? [] : filesEnding(ending, `${path}/`);
+    return path.endsWith(ending) ? [[path, readFileSync(join(ROOT, path), "utf8")]] : [];
+  });
 }
 
 /** A page's fenced blocks. One has a `file` if the line before it is that name in backticks and a colon. */

@@ -74,6 +74,7 @@ export class MentionFinder {
         }
         return;
       case "Agent":
+      case "Tool":
         for (const parameter of node.parameters) this.slot(parameter);
         return;
       case "Read":

@@ -1,0 +1,5 @@
+import { verify } from "./verify.ts";
+
+addEventListener("message", async ({ data }) => {
+  postMessage(await verify(data, (entries) => postMessage({ entries })));
+});
