@@ -2,6 +2,7 @@
 
 import { type Batch, decisionOf, isVaultName } from "@shio/ledger";
 import type { Query } from "./database.ts";
+import type { Packer } from "./packer.ts";
 
 export type Table = "shio.files" | "shio.vaults";
 
@@ -73,10 +74,10 @@ const INSERT = `WITH given AS (
   SELECT * FROM unnest($6::text[], $7::boolean[], $8::int[], $9::int[]) AS given (name, is_vault, start, length)
 ), files AS (
   INSERT INTO shio.files (ledger, name, position, content)
-  SELECT $1, name, $2, substr($10::bytea, start, length) FROM given WHERE NOT is_vault
+  SELECT $1, name, $2, substr($10::bytea, start + 1, length) FROM given WHERE NOT is_vault
 ), vaults AS (
   INSERT INTO shio.vaults (ledger, name, position, content)
-  SELECT $1, name, $2, substr($10::bytea, start, length) FROM given WHERE is_vault
+  SELECT $1, name, $2, substr($10::bytea, start + 1, length) FROM given WHERE is_vault
 )
 INSERT INTO shio.entries (ledger, position, batch, decision, line)
 SELECT $1, $2::bigint + place - 1, $3, decision, line
@@ -85,17 +86,17 @@ FROM unnest($4::text[], string_to_array($5, chr(10))) WITH ORDINALITY AS entry (
 /** Where a batch starts in the chain, and the id that marks its entries. */
 export type Placing = { position: number; id: string };
 
-export async function insertBatch(query: Query, ledger: string, batch: Batch, at: Placing): Promise<void> {
+export async function insertBatch(
+  query: Query,
+  ledger: string,
+  batch: Batch,
+  at: Placing,
+  packer: Packer,
+): Promise<void> {
   // Entries of one batch may bring the same source.
   const latest = new Map(batch.files.map(({ name, content }) => [name, content]));
-  const files = [...latest].flatMap(([name, content]) =>
-    content === null ? [] : { name, bytes: Buffer.from(content) },
-  );
-  let end = 1;
-  const starts = files.map(({ bytes }) => {
-    end += bytes.length;
-    return end - bytes.length;
-  });
+  const files = [...latest].flatMap(([name, content]) => (content === null ? [] : { name, content }));
+  const { bytes, starts, lengths } = packer.pack(files.map(({ content }) => content));
   await query(INSERT, [
     ledger,
     at.position,
@@ -105,7 +106,7 @@ export async function insertBatch(query: Query, ledger: string, batch: Batch, at
     files.map(({ name }) => name),
     files.map(({ name }) => isVaultName(name)),
     starts,
-    files.map(({ bytes }) => bytes.length),
-    Buffer.concat(files.map(({ bytes }) => bytes)),
+    lengths,
+    bytes,
   ]);
 }

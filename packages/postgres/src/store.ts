@@ -4,6 +4,7 @@ import { type Batch, LedgerError, type Store, type Tail } from "@shio/ledger";
 import pg from "pg";
 import type { Query } from "./database.ts";
 import { Failure } from "./failure.ts";
+import { Packer } from "./packer.ts";
 import { PostgresReader } from "./reader.ts";
 import { deleteReplaced, insertBatch, type Placing } from "./rows.ts";
 import { checkVersion, VERSION_QUERY } from "./schema/create.ts";
@@ -22,6 +23,7 @@ type Build = (tail: Tail) => Promise<Batch>;
  * If not, it never will be, and it is built again on the chain as it then stands.
  */
 export class PostgresStore extends PostgresReader implements Store {
+  private readonly packer = new Packer();
   private turn: Promise<unknown> = Promise.resolve();
   private appendedAt = Number.NEGATIVE_INFINITY;
 
@@ -38,6 +40,10 @@ export class PostgresStore extends PostgresReader implements Store {
     const appended = this.turn.then(() => nextTurn()).then(() => this.appendOnce(build));
     this.turn = appended.catch(() => undefined);
     return appended;
+  }
+
+  pause(): Promise<void> {
+    return nextTurn();
   }
 
   async close(): Promise<void> {
@@ -57,7 +63,7 @@ export class PostgresStore extends PostgresReader implements Store {
         if (batch.lines.length === 0) return query("ROLLBACK");
         const placing = { position: size, id: randomUUID() };
         await deleteReplaced(query, this.ledger, batch);
-        await insertBatch(query, this.ledger, batch, placing);
+        await insertBatch(query, this.ledger, batch, placing, this.packer);
         inDoubt = placing;
         return query("COMMIT");
       });

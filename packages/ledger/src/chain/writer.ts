@@ -48,6 +48,8 @@ interface Waiting {
 
 type Staged = { waiting: Waiting } & ({ decision: Decision } | { error: unknown });
 
+const ANSWERS_AT_ONCE = 4;
+
 /** Appends entries. All that wait when the store's turn comes share one signature and one flush. */
 export class Writer {
   /** The fingerprint of the hash key, which the next entry pins if none is pinned yet. */
@@ -132,15 +134,24 @@ export class Writer {
     }
     this.queue.splice(0, results.length);
     for (const result of results) {
-      if ("error" in result) result.waiting.reject(result.error);
-      else this.resolve(result.waiting, result.decision);
+      if ("error" in result) continue;
+      if (result.decision.stored) this.underWay.delete(result.decision.id);
+      else this.underWay.set(result.decision.id, result.decision);
     }
+    void this.answer(results);
   }
 
-  private resolve(waiting: Waiting, decision: Decision): void {
-    if (decision.stored) this.underWay.delete(decision.id);
-    else this.underWay.set(decision.id, decision);
-    waiting.resolve(decision);
+  /**
+   * Callers that were all answered at once would all come back at once, and leave the store idle while they decide.
+   * Answered a few at a time, the first of them are being stored while the last are still at work.
+   */
+  private async answer(results: Staged[]): Promise<void> {
+    const { store } = this.options;
+    for (const [index, result] of results.entries()) {
+      if (store.pause && index > 0 && index % ANSWERS_AT_ONCE === 0) await store.pause();
+      if ("error" in result) result.waiting.reject(result.error);
+      else result.waiting.resolve(result.decision);
+    }
   }
 
   /** It changes nothing but the batch, since the store may ask for the batch again. */

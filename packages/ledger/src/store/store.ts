@@ -62,4 +62,6 @@ export interface Store extends Reader {
    * It may call `build` again, once it knows that the batch before was not stored.
    */
   append(build: (tail: Tail) => Promise<Batch>): Promise<void>;
+  /** For a store whose server can work while this process does: resolves once it has been able to attend to that server. */
+  pause?(): Promise<void>;
 }
