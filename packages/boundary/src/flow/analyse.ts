@@ -2,7 +2,7 @@ import type { Agent, Call, Check, Read, Return, Rule, Statement } from "@shio/pa
 import type { CheckedProgram } from "../program/check.ts";
 import type { Unit } from "../program/unit.ts";
 import type { ReadingField } from "./fields.ts";
-import { Activation, CLEAN, join, marksOf, type Trace } from "./trace.ts";
+import { Activation, CLEAN, join, marksOf, steeringOf, type Trace } from "./trace.ts";
 import { Tracer } from "./tracer.ts";
 import { type HostCall, World } from "./world.ts";
 
@@ -89,7 +89,9 @@ function traceProgram(world: World, { units }: CheckedProgram): HostCall[] {
 
 function toAction(world: World, { unit, call, name, given, guards, inRule }: HostCall): ActionFlow {
   const handedBy = inRule ? [] : marksOf(given, "handed").map(({ rule }) => rule);
-  return { ...toReach(world, unit, given, guards), call, name, handedBy };
+  // Passing the failures along to an action does not stop it.
+  const value = join(new Set(marksOf(given, "field")), steeringOf(given));
+  return { ...toReach(world, unit, value, guards), call, name, handedBy };
 }
 
 /** A check that comes `after` others, or names them, vouches for those too. */

@@ -6,7 +6,8 @@ import type { ReadingField } from "./fields.ts";
 /** One thing that a value may be, hold or depend on. Equal marks are the same object. */
 export type Mark =
   | ReadingField
-  | { kind: "result"; check: Check }
+  /** It `steers` once a branch has been taken on it. Until then it is only data, such as a list of failures. */
+  | { kind: "result"; check: Check; steers: boolean }
   /** It left this rule without any check having been consulted there. */
   | { kind: "handed"; rule: Rule }
   /** `mayBeData` for an agent's parameter or a call's result, whose `.get(...)` is most likely a dict's. */
@@ -116,9 +117,9 @@ export function marksOf<Kind extends Mark["kind"]>(trace: Trace, kind: Kind): Ex
   return [...mixed(trace)].filter((mark): mark is Extract<Mark, { kind: Kind }> => mark.kind === kind);
 }
 
-/** Only the check results that a value depends on. */
-export function resultsIn(trace: Trace): Trace {
-  return new Set(marksOf(trace, "result"));
+/** Only the check results that chose this value over another. */
+export function steeringOf(trace: Trace): Trace {
+  return new Set(marksOf(trace, "result").filter(({ steers }) => steers));
 }
 
 function unwrap(mark: Mark): Mark {

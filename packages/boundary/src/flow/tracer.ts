@@ -23,7 +23,7 @@ import { isData } from "../rules/types.ts";
 import { blocksOf, childrenOf, statementsIn, targetNames } from "../tree/walk.ts";
 import { all, checksOf, computed, evaluate, iterated, test } from "./expressions.ts";
 import { ReadingField } from "./fields.ts";
-import { Activation, CLEAN, type Closure, join, marksOf, mixed, resultsIn, type Trace } from "./trace.ts";
+import { Activation, CLEAN, type Closure, join, marksOf, mixed, steeringOf, type Trace } from "./trace.ts";
 import { Effects, type HostCall, type Summary, type World } from "./world.ts";
 
 /** Past this, a call's result is taken to mix its arguments. */
@@ -54,7 +54,8 @@ export class Tracer {
 
   /** From here on, the code depends on the checks behind `condition`. */
   guard(condition: Trace): Trace {
-    this.guards = join(this.guards, resultsIn(condition));
+    const steering = marksOf(condition, "result").map((result) => this.world.marks.of({ ...result, steers: true }));
+    this.guards = join(this.guards, new Set(steering));
     return condition;
   }
 
@@ -68,7 +69,7 @@ export class Tracer {
 
   consult(checks: readonly Check[]): Trace {
     for (const check of checks) this.world.consulted.add(check);
-    return new Set(checks.map((check) => this.world.marks.of({ kind: "result", check })));
+    return new Set(checks.map((check) => this.world.marks.of({ kind: "result", check, steers: false })));
   }
 
   assign(target: Expression, value: Trace): Trace {
@@ -269,7 +270,7 @@ export class Tracer {
     );
     const outcome = this.unit.names.scopes.get(node)?.variables.get("outcome");
     if (outcome) this.activation.add(outcome, new Set([...join(...decided)].filter(({ kind }) => kind !== "handed")));
-    this.guardedBy(join(...decided), () => this.block(node.body));
+    this.guardedBy(steeringOf(join(...decided)), () => this.block(node.body));
   }
 
   private decide(node: Rule): void {
