@@ -1,35 +1,9 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
-import { createServer } from "node:http";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { copyOf, EXAMPLES, listening, workspace } from "./examples.ts";
 import { project, ROOT } from "./project.ts";
-
-const EXAMPLES = join(ROOT, "examples");
-
-async function listening(handler) {
-  const server = createServer(handler);
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  return server;
-}
-
-/** A folder that has what a clone has installed, and a free port for the sandbox bank. */
-async function workspace(files = {}) {
-  const folder = project(files);
-  folder.install("shio", ROOT);
-  folder.install("@sqlite.org", join(ROOT, "node_modules", "@sqlite.org"));
-  const server = await listening();
-  folder.env.BANK_PORT = String(server.address().port);
-  await new Promise((resolve) => server.close(resolve));
-  return folder;
-}
-
-async function copyOf(example) {
-  const folder = await workspace({ "package.json": '{ "type": "module" }' });
-  const leftBehind = /[\\/](keys|records|cards|shio-traces|erp\.jsonl)$/;
-  cpSync(join(EXAMPLES, example), folder.folder, { recursive: true, filter: (path) => !leftBehind.test(path) });
-  return folder;
-}
 
 /** Runs every command that the README shows. */
 async function followed(example) {

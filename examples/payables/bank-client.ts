@@ -1,5 +1,3 @@
-import { lookup } from "shio";
-
 export interface Transfer {
   payer: string;
   payee: string;
@@ -10,10 +8,10 @@ export interface Transfer {
 
 export const PORT = Number(process.env.BANK_PORT ?? 8077);
 
-export const was_paid = lookup(async (payer: string, reference: string) => {
+export async function wasPaid(payer: string, reference: string): Promise<boolean> {
   const transfers: Transfer[] = await request();
   return transfers.some((transfer) => transfer.payer === payer && transfer.reference === reference);
-});
+}
 
 /** The bank makes one transfer for each key, however often it is asked. */
 export function transfer(details: Transfer, idempotencyKey: string): Promise<Transfer> {
