@@ -1,7 +1,8 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { CLEAN_ENV, project, ROOT, run } from "./project.ts";
+import { CLEAN_ENV, project, ROOT, run, SHIO } from "./project.ts";
 
 describe("new", () => {
   test("writes a starter that runs, and a .gitignore that covers keys and traces", () => {
@@ -203,4 +204,16 @@ describe("the injection example", () => {
     const demo = execFileSync(process.execPath, [join(ROOT, "scripts", "demo.mjs")], { encoding: "utf8" });
     expect(demo).toMatch(/cannot be used in plain code.*HELD.*SENT.*VERIFIED.*TAMPERED/s);
   });
+});
+
+test("a run finishes although its reader has gone", async () => {
+  const folder = project({
+    "main.shio": 'agent note(n):\n    print("x" * 99999)\nmain:\n    for n in range(20):\n        note(n)\n',
+  });
+  const child = spawn(process.execPath, [SHIO, "run", "main.shio", "--traces", "records"], {
+    cwd: folder.folder,
+    env: folder.env,
+  });
+  child.stdout.destroy();
+  expect([(await once(child, "exit"))[0], folder.names().length]).toEqual([0, 20]);
 });

@@ -22,6 +22,7 @@ const COMMANDS: Commands = {
 /** Runs the `shio` command on its arguments, and gives the exit code. */
 export async function main(args: string[]): Promise<number> {
   let exitCode: ExitCode = 0;
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", ignoreClosedPipe);
   process.once("beforeExit", reportStall);
   try {
     const parser = newParser(args);
@@ -38,6 +39,11 @@ export async function main(args: string[]): Promise<number> {
   } finally {
     process.off("beforeExit", reportStall);
   }
+}
+
+/** A reader that has seen enough, such as `head`, must not end a run between two payments. */
+function ignoreClosedPipe(error: NodeJS.ErrnoException): void {
+  if (error.code !== "EPIPE") throw error;
 }
 
 /** Node has nothing left to wait for, and would end without a word. */

@@ -3,12 +3,10 @@
 
 import type { Body, Json } from "@shio/ledger";
 import { type Classified, Copies, scalarsIn, scalarText } from "@shio/policy";
+import { Fakes, inCaseOf, UNIT } from "./fakes.ts";
 
 /** Longer strings are taken for documents. */
 const LONGEST_KEPT = 80;
-/** A value this long is looked for anywhere, and a shorter one only as whole words. */
-const SHORTEST_FRAGMENT = 6;
-const UNIT = /[\p{L}\p{N}]/gu;
 /** A part of a value that says too much by itself, such as a first name. */
 const LONG_WORD = /\p{L}{4,}/gu;
 /** The last four digits of a number are often shown alone. */
@@ -93,44 +91,4 @@ export class Disguise {
       return inCaseOf(unit, alphabet.charAt(this.state % alphabet.length));
     });
   }
-}
-
-/** Replaces texts letter for letter, whatever their separators and case, which it keeps. */
-class Fakes {
-  private readonly fakes = new Map<string, { units: string[]; fake: string[] }>();
-  private search: { pattern: RegExp; fakes: string[][] } | undefined;
-
-  /** Gives the fake that stands for `text`, which is an earlier one if that was another spelling of it. */
-  add(text: string, fake: string): string {
-    const units = text.match(UNIT) ?? [];
-    const key = units.join("").toLowerCase();
-    const entry = this.fakes.get(key) ?? { units, fake: fake.match(UNIT) ?? [] };
-    if (key !== "") this.fakes.set(key, entry);
-    return overwrite(text, entry.fake);
-  }
-
-  replace(text: string): string {
-    if (this.fakes.size === 0) return text;
-    this.search ??= this.toSearch();
-    const { pattern, fakes } = this.search;
-    return text.replace(pattern, (found, ...groups) => overwrite(found, fakes[groups.indexOf(found)] ?? []));
-  }
-
-  private toSearch(): { pattern: RegExp; fakes: string[][] } {
-    const entries = [...this.fakes.values()].sort((a, b) => b.units.length - a.units.length);
-    const groups = entries.map(({ units }) => {
-      const group = `(${units.join("[^\\p{L}\\p{N}]*")})`;
-      return units.length < SHORTEST_FRAGMENT ? `(?<![\\p{L}\\p{N}])${group}(?![\\p{L}\\p{N}])` : group;
-    });
-    return { pattern: new RegExp(groups.join("|"), "giu"), fakes: entries.map(({ fake }) => fake) };
-  }
-}
-
-function overwrite(text: string, units: readonly string[]): string {
-  let next = 0;
-  return text.replace(UNIT, (unit) => inCaseOf(unit, units[next++] ?? "x"));
-}
-
-function inCaseOf(model: string, unit: string): string {
-  return model === model.toLowerCase() ? unit.toLowerCase() : unit.toUpperCase();
 }

@@ -1,5 +1,3 @@
-import { isAsciiText } from "./characters.ts";
-
 const LOWER = /\p{Lowercase}/u;
 const UPPER = /\p{Uppercase}/u;
 const TITLE = /\p{Lt}/u;
@@ -46,13 +44,12 @@ function recase(text: string, choose: (character: string, lower: string, previou
 }
 
 export function caseFold(text: string): string {
-  if (isAsciiText(text)) return text.toLowerCase();
-  return Array.from(text, (character) => {
+  return text.toLowerCase().replace(/[^\0-\x7f]/gu, (character) => {
     if (character === "ı") return character;
-    const upper = character.toLowerCase().toUpperCase();
+    const upper = character.toUpperCase();
     const isCherokee = upper >= "\u13a0" && upper <= "\u13f5";
     return isCherokee ? upper : Array.from(upper, (part) => part.toLowerCase()).join("");
-  }).join("");
+  });
 }
 
 /** Title case is upper case, but for digraphs, ligatures, Georgian and Greek with a subscript iota. */
