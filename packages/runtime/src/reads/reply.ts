@@ -34,7 +34,7 @@ export async function parseReply(raw: string, wrappedIn: string | undefined, typ
 
 /** ajv is loaded only by a program that reads. */
 async function compile(type: Type): Promise<ValidateFunction> {
-  const options = { logger: false, meta: false, validateSchema: false, strict: false, ownProperties: true };
+  const options = { logger: false as const, meta: false, validateSchema: false, strict: false, ownProperties: true };
   loading ??= import("ajv").then((module) => new module.default(options));
   const ajv = await loading;
   const validate = validators.get(type) ?? ajv.compile(toSchema(type, "accepted"));
