@@ -6,14 +6,17 @@ import { pathToFileURL } from "node:url";
 import { createProtocolConnection } from "vscode-languageserver/node";
 import { atMost, interleave, type Row, SHIO, type Suite, time, withScratch } from "../harness.ts";
 
+/** A few seconds of typing. */
+const ROUNDS = 31;
+
 export const suite: Suite = ({ quick }) =>
   withScratch(async (folder) => {
     const rows: Row[] = [];
-    for (const lines of quick ? [2000] : [2000, 20_000]) rows.push(await measure(folder, lines, quick ? 9 : 31));
+    for (const lines of quick ? [2000] : [2000, 20_000]) rows.push(await measure(folder, lines));
     return rows;
   });
 
-async function measure(folder: string, lines: number, rounds: number): Promise<Row> {
+async function measure(folder: string, lines: number): Promise<Row> {
   const server = spawn(process.execPath, [SHIO, "lsp", "--stdio"]);
   const connection = createProtocolConnection(server.stdout, server.stdin);
   const textDocument = { uri: pathToFileURL(join(folder, "desks.shio")).href, languageId: "shio", version: 1 };
@@ -33,7 +36,7 @@ async function measure(folder: string, lines: number, rounds: number): Promise<R
     connection.listen();
     await connection.sendRequest("initialize", { processId: null, rootUri: null, capabilities: {} });
     const opening = await time(() => edit("didOpen", text, 0));
-    const figures = await interleave(rounds, {
+    const figures = await interleave(ROUNDS, {
       "diagnostics, with flow analysis": () => time(() => edit("didChange", text, 0)),
       hover: () => ask("hover"),
       "diagnostics, with a syntax error": () =>
