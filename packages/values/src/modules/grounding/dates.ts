@@ -10,6 +10,7 @@ export type DateOrder = (typeof dateOrders)[number];
 /** A date as written, with each day that it could mean. */
 export interface WrittenDate {
   readonly text: string;
+  readonly start: number;
   readonly meanings: CivilDate[];
 }
 
@@ -34,7 +35,7 @@ export function findDates(text: string, order: DateOrder | undefined): WrittenDa
     .map((found) => ({ found, meanings: wordedMeaning(found.groups ?? {}) }));
   return [...numeric, ...spelled]
     .sort((a, b) => a.found.index - b.found.index)
-    .map(({ found, meanings }) => ({ text: found[0], meanings }));
+    .map(({ found, meanings }) => ({ text: found[0], start: found.index, meanings }));
 }
 
 function numericMeanings(

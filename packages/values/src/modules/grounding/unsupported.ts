@@ -1,7 +1,6 @@
 import { str } from "../../text/repr.ts";
 import { findDates, type WrittenDate } from "./dates.ts";
-import { findFigures, findNumbers } from "./numbers.ts";
-import { hasQuote } from "./text.ts";
+import { type Figure, findFigures } from "./numbers.ts";
 
 /** A link, an email address or a bare host name, once the punctuation around it is gone. */
 const ADDRESS = /:\/\/|[\p{L}\p{N}]@[\p{L}\p{N}]|[\p{L}\p{N}]\.\p{L}{2}/u;
@@ -17,10 +16,8 @@ export function findUnsupported(text: string, sources: readonly string[]): strin
   const knownDates = new Set(sources.flatMap((source) => findDates(source, undefined)).flatMap(namesOf));
   const days = dates.filter((date) => !namesOf(date).some((name) => knownDates.has(name))).map((date) => date.text);
 
-  const knownNumbers = sources.flatMap((source) => findNumbers(source, undefined));
-  const figures = findFigures(without(prose, dates), undefined).filter(({ text: written, number }) =>
-    number ? !knownNumbers.some((known) => known.equals(number)) : !sources.some((source) => hasQuote(written, source)),
-  );
+  const knownFigures = new Set(sources.flatMap((source) => findFigures(source, undefined)).map(keyOf));
+  const figures = findFigures(without(prose, dates), undefined).filter((figure) => !knownFigures.has(keyOf(figure)));
   return [...new Set([...addresses, ...days, ...figures.map((figure) => figure.text)])];
 }
 
@@ -33,9 +30,13 @@ function withoutAddresses(text: string): string {
 }
 
 function without(text: string, dates: readonly WrittenDate[]): string {
-  return [...new Set(dates.map((date) => date.text))]
-    .sort((a, b) => b.length - a.length)
-    .reduce((rest, date) => rest.replaceAll(date, "|"), text);
+  const ends = [0, ...dates.map((date) => date.start + date.text.length)];
+  return ends.map((end, index) => text.slice(end, dates[index]?.start)).join("|");
+}
+
+/** A number matches by its value, and any other figure by its spelling. */
+function keyOf({ text, number }: Figure): unknown {
+  return number ? number.hashKey() : text.toLowerCase();
 }
 
 /** A date that could be either of two days matches only its own spelling. */
