@@ -146,6 +146,13 @@ function template(cx: Context, node: Template): string {
 }
 
 function dict(cx: Context, node: DictDisplay): string {
+  const keys = node.entries.flatMap(({ key }) =>
+    key?.kind === "Constant" && typeof key.value === "string" ? [key.value] : [],
+  );
+  if (new Set(keys).size === node.entries.length) {
+    const values = node.entries.map((entry) => value(cx, entry.value));
+    return `${cx.helper("Dict")}.ofDistinct(${cx.constant("keys", literal(keys))}, [${values.join(", ")}])`;
+  }
   if (node.entries.every((entry) => entry.key)) {
     return cx.call(
       "dictOf",

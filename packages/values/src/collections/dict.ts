@@ -1,5 +1,5 @@
 import { defineMethods, type MethodTable, variadic } from "../core/definitions.ts";
-import { Keyed } from "../core/keyed.ts";
+import { Keyed, WIDEST_ROW } from "../core/keyed.ts";
 import type { HashKey, Operator } from "../core/object.ts";
 import type { Keywords, Value } from "../core/value.ts";
 import { exceptions, fail } from "../errors/exception.ts";
@@ -17,6 +17,13 @@ export class Dict extends Keyed {
 
   static from(entries: Iterable<readonly [Value, Value]>): Dict {
     return new Dict().setAll(entries);
+  }
+
+  /** It keeps both arrays, and never changes `keys`. */
+  static ofDistinct(keys: readonly string[], items: Value[]): Dict {
+    return keys.length <= WIDEST_ROW
+      ? new Dict(keys, items)
+      : Dict.from(keys.map((key, place) => [key, items[place] as Value]));
   }
 
   get typeName(): string {
@@ -126,6 +133,11 @@ export class Dict extends Keyed {
 
   override copyWith(copyItem: (item: Value) => Value): Value {
     const copied = this.blank();
+    if (this.rowKeys.length > 0) {
+      copied.rowKeys = this.rowKeys;
+      copied.rowItems = this.rowItems.map((item) => copyItem(item));
+      return copied;
+    }
     for (const [key, item] of this.map) copied.set(key, copyItem(item));
     return copied;
   }
@@ -154,7 +166,7 @@ export class Struct extends Dict {
   }
 
   override attribute(name: string): Value | undefined {
-    return this.map.get(name);
+    return this.get(name);
   }
 }
 

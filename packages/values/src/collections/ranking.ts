@@ -14,6 +14,8 @@ export function orderByRanks(keys: Value[], order: number[]): number[] | undefin
 function rankColumns(keys: Value[]): Int32Array[] | undefined {
   const [first] = keys;
   if (!(first instanceof Tuple)) {
+    const packed = typeof first === "string" ? rankShortTexts(keys) : undefined;
+    if (packed) return packed;
     const ranks = typeof first === "string" ? rankTexts(keys) : rankNumbers(keys);
     return ranks && [ranks];
   }
@@ -22,6 +24,26 @@ function rankColumns(keys: Value[]): Int32Array[] | undefined {
     return undefined;
   const columns = first.items.map((_, column) => rankColumns(keys.map((key) => key.items[column] as Value)));
   return columns.every((ranks) => ranks !== undefined) ? columns.flat() : undefined;
+}
+
+/** Seven ASCII characters fit in a double, which sorts far faster than a string. Ids, codes and dates are this short. */
+function rankShortTexts(keys: Value[]): Int32Array[] | undefined {
+  const columns: Float64Array[] = [];
+  for (let at = 0; at < keys.length; at++) {
+    const key = keys[at];
+    if (typeof key !== "string" || key.length > 21) return undefined;
+    for (let from = 0; from < key.length; from += 7) {
+      let packed = 0;
+      for (let place = from; place < from + 7; place++) {
+        const unit = place < key.length ? key.charCodeAt(place) + 1 : 0;
+        if (unit > 127) return undefined;
+        packed = packed * 128 + unit;
+      }
+      columns[from / 7] ??= new Float64Array(keys.length);
+      (columns[from / 7] as Float64Array)[at] = packed;
+    }
+  }
+  return columns.map(rankDoubles);
 }
 
 function rankTexts(keys: Value[]): Int32Array | undefined {
@@ -38,18 +60,24 @@ function rankTexts(keys: Value[]): Int32Array | undefined {
 
 function rankNumbers(keys: Value[]): Int32Array | undefined {
   const numbers = new Float64Array(keys.length);
-  let [least, most, areWhole] = [Infinity, -Infinity, true];
   for (let at = 0; at < keys.length; at++) {
     const number = quickDouble(keys[at] as Value);
     if (Number.isNaN(number)) return undefined;
     numbers[at] = number;
+  }
+  return rankDoubles(numbers);
+}
+
+function rankDoubles(numbers: Float64Array): Int32Array {
+  let [least, most, areWhole] = [Infinity, -Infinity, true];
+  for (const number of numbers) {
     least = Math.min(least, number);
     most = Math.max(most, number);
     areWhole &&= Number.isInteger(number);
   }
-  const sorted = areWhole && most - least < 4 * keys.length ? undefined : numbers.slice().sort();
-  const ranked = new Int32Array(keys.length);
-  for (let at = 0; at < keys.length; at++) {
+  const sorted = areWhole && most - least < 4 * numbers.length ? undefined : numbers.slice().sort();
+  const ranked = new Int32Array(numbers.length);
+  for (let at = 0; at < numbers.length; at++) {
     ranked[at] = sorted === undefined ? (numbers[at] as number) - least : countBelow(sorted, numbers[at] as number);
   }
   return ranked;

@@ -50,14 +50,14 @@ function encodeBrokenText(text: string): Json {
 }
 
 function encodeDict(dict: Dict, ordered: boolean, convert: (item: Value) => Json): Json {
-  const keys = toArray(dict);
+  const keys = dict.keyList();
   if (!keys.every(isPlainKey)) {
     const pairs = Array.from(dict.entries(), ([key, item]): [Json, Json] => [convert(key), convert(item)]);
     return { $dict: ordered ? pairs : sortedByText(pairs, ([key]) => key) };
   }
   const object: Record<string, Json> = {};
-  for (const key of keys) object[key] = convert(dict.map.get(key) as Value);
-  if (ordered && keys.some((key, at) => at > 0 && key < (keys[at - 1] as string))) object.$order = keys;
+  for (const key of keys) object[key] = convert(dict.get(key) as Value);
+  if (ordered && keys.some((key, at) => at > 0 && key < (keys[at - 1] as string))) object.$order = [...keys];
   return object;
 }
 

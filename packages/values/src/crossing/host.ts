@@ -34,8 +34,10 @@ function toHostAt(value: Value, depth: number): unknown {
 function dictToHost(dict: Dict, convert: (item: Value) => unknown): object {
   const entries = (): [unknown, unknown][] => Array.from(dict.map, ([key, item]) => [convert(key), convert(item)]);
   const record: Record<string, unknown> = {};
-  for (const key of dict.map.keys()) if (typeof key !== "string") return new Map(entries());
-  for (const [key, item] of dict.map as Map<string, Value>) {
+  const keys = dict.keyList();
+  if (!keys.every((key) => typeof key === "string")) return new Map(entries());
+  for (const key of keys) {
+    const item = dict.get(key) as Value;
     // A key that every object inherits, such as `__proto__`, is defined rather than assigned, so it is ordinary data.
     if (!(key in record)) record[key] = convert(item);
     else
@@ -100,9 +102,10 @@ function dateFromHost(milliseconds: number): DateTime {
 function recordFromHost(data: object, convert: (item: unknown) => Value): Dict | undefined {
   const entries = Object.entries(data);
   if (entries.some((entry) => typeof entry[1] === "function")) return undefined;
-  const dict = new Dict();
-  for (const [key, item] of entries) dict.map.set(key, convert(item));
-  return dict;
+  return Dict.ofDistinct(
+    entries.map((entry) => entry[0]),
+    entries.map((entry) => convert(entry[1])),
+  );
 }
 
 /** A deep copy of containers, born now. Any other value is returned as it is. */

@@ -36,6 +36,8 @@ const escapes: Record<string, string> = { '"': '"', "\\": "\\", "/": "/", b: "\b
 
 class Reader {
   private at = 0;
+  /** The objects of a list mostly have the same keys, which they can then share. */
+  private lastKeys: readonly string[] | undefined = undefined;
 
   constructor(
     private readonly text: string,
@@ -87,13 +89,21 @@ class Reader {
   }
 
   private readObject(depth: number): Value {
-    const entries = this.readUntil("}", (): [string, Value] => {
+    const keys: string[] = [];
+    const items = this.readUntil("}", () => {
       if (!this.skip('"')) this.refuse("Expecting property name enclosed in double quotes");
-      const key = this.readString();
+      keys.push(this.readString());
       if (!this.skip(":")) this.refuse("Expecting ':' delimiter");
-      return [key, this.readValue(depth + 1)];
+      return this.readValue(depth + 1);
     });
-    return this.hooks.object ? this.hooks.object(entries) : Dict.from(entries);
+    const last = this.lastKeys;
+    const isRepeat = keys.length === last?.length && keys.every((key, place) => key === last[place]);
+    if (isRepeat) return Dict.ofDistinct(last, items);
+    const entries = keys.map((key, place): [string, Value] => [key, items[place] as Value]);
+    if (this.hooks.object) return this.hooks.object(entries);
+    const dict = Dict.from(entries);
+    if (dict.size === keys.length) this.lastKeys = keys;
+    return dict;
   }
 
   private readUntil<Item>(closer: string, readItem: () => Item): Item[] {

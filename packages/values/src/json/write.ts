@@ -80,11 +80,11 @@ class Writer {
 
   private members(dict: Dict, margin: string, between: string): string {
     let text = "";
-    for (const key of this.style.sortKeys ? sortValues(toArray(dict)) : dict.map.keys()) {
+    for (const key of this.style.sortKeys ? sortValues(toArray(dict)) : dict.keyList()) {
       const name = this.nameOf(key);
       if (name === undefined) continue;
       text += (text && between) + this.quote(name) + this.style.keySeparator;
-      text += this.write(dict.map.get(key) as Value, margin);
+      text += this.write(dict.get(key) as Value, margin);
     }
     return text;
   }
