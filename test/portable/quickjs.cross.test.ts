@@ -52,9 +52,8 @@ table "Limits" version 1:
     share: 0.85
 `;
 
-/** All that the host gives QuickJS. ajv asks for a console, and writes nothing to it. */
+/** All that the host gives QuickJS. */
 const HOST = `
-  globalThis.console = { log() {}, warn() {}, error() {} };
   globalThis.TextEncoder = class {
     encode = (text) => Uint8Array.from(unescape(encodeURIComponent(text)), (unit) => unit.charCodeAt(0));
   };
