@@ -60,3 +60,21 @@ test("nor is it complete while a kept source holds the value", () => {
   expect(erase(`records/${file}`)).toMatchObject(remains);
   expect(erase("records", "--subject", "meera rao")).toMatchObject(remains);
 });
+
+test.each([
+  ["clear", "vault", false],
+  ["clear", "hashed", true],
+  ["clear", "drop", true],
+  ["vault", "hashed", true],
+  ["vault", "drop", true],
+])("the preview of a migration from %s to %s says whether exact replay is lost", (from, to, isLost) => {
+  const { decide, write, env, shio } = office();
+  const policy = (name, handling) =>
+    write(`policies/${name}.policy`, `policy "${name}" version 1:\n    effective 2020-01-01\n    pii: ${handling}\n`);
+  env.SHIO_POLICIES = "policies";
+  policy("first", from);
+  decide("Meera Rao");
+  policy("second", to);
+  const { stdout } = shio("migrate", "records", "--dry-run");
+  expect([stdout.includes(`PII: ${from} -> ${to}`), stdout.includes("exact replay")]).toEqual([true, isLost]);
+});

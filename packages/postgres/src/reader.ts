@@ -9,7 +9,12 @@ const NAMES_AT_ONCE = 4096;
 /** Entries that are asked for by their place come in runs, so some neighbours are fetched with each. */
 const [PAGE_ENTRIES, MOST_PAGES] = [64, 64];
 
-/** Reads one ledger. What its queries see is up to the subclass. */
+/**
+ * Reads one ledger. What its queries see is up to the subclass.
+ *
+ * A page's LIMIT is a subquery, which the planner cannot see into. If it could, and took the ledger for smaller than a
+ * page, it might sort all the remaining rows for each one.
+ */
 export abstract class PostgresReader implements Reader {
   /** A transaction is whole or absent. */
   readonly interrupted = false;
@@ -70,7 +75,7 @@ export abstract class PostgresReader implements Reader {
     for (const table of TABLES) {
       for (let after: string | undefined = ""; after !== undefined; ) {
         const rows: { name: string }[] = await this.query(
-          `SELECT name FROM ${table} WHERE ledger = $1 AND name > $2 ORDER BY name LIMIT ${NAMES_AT_ONCE}`,
+          `SELECT name FROM ${table} WHERE ledger = $1 AND name > $2 ORDER BY name LIMIT (SELECT ${NAMES_AT_ONCE})`,
           [this.ledger, after],
         );
         yield [...new Set(rows.map(({ name }) => name))];
@@ -81,8 +86,9 @@ export abstract class PostgresReader implements Reader {
 
   async find(prefix: string, limit: number): Promise<string[]> {
     const rows = await this.query<{ decision: string }>(
-      `SELECT DISTINCT decision FROM shio.entries
-      WHERE ledger = $1 AND decision >= $2 AND decision < $2 || 'g' ORDER BY decision LIMIT $3`,
+      `SELECT DISTINCT decision FROM (
+        SELECT ledger, decision FROM shio.entries WHERE decision >= $2 AND decision < $2 || 'g' ORDER BY decision OFFSET 0
+      ) AS found WHERE ledger = $1 ORDER BY decision LIMIT $3`,
       [this.ledger, prefix, limit],
     );
     return rows.map(({ decision }) => decision);
@@ -103,7 +109,7 @@ export abstract class PostgresReader implements Reader {
 
   private entriesFrom(position: number, count: number): Promise<{ position: string; line: string }[]> {
     return this.query(
-      "SELECT position, line FROM shio.entries WHERE ledger = $1 AND position >= $2 ORDER BY position LIMIT $3",
+      "SELECT position, line FROM shio.entries WHERE ledger = $1 AND position >= $2 ORDER BY position LIMIT (SELECT $3::int)",
       [this.ledger, position, count],
     );
   }

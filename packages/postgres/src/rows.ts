@@ -13,7 +13,7 @@ export function tableOf(name: string): Table {
 }
 
 /*
- * Each look-up is a lateral join with its own ORDER BY or LIMIT. That makes it one probe of an index for each key,
+ * Each look-up is a lateral join with its own OFFSET or LIMIT. That makes it one probe of an index for each key,
  * whatever the planner believes of a table that has grown since it was last analysed.
  */
 
@@ -22,8 +22,8 @@ export async function selectEntries(query: Query, ledger: string, ids: string[])
   if (ids.length === 0) return found;
   const rows = await query<{ id: string; line: string }>(
     `SELECT id, line FROM unnest($2::text[]) AS id, LATERAL (
-      SELECT position, line FROM shio.entries WHERE ledger = $1 AND decision = id OFFSET 0
-    ) AS found ORDER BY position`,
+      SELECT ledger, position, line FROM shio.entries WHERE decision = id OFFSET 0
+    ) AS found WHERE ledger = $1 ORDER BY position`,
     [ledger, [...found.keys()]],
   );
   for (const { id, line } of rows) found.get(id)?.push(line);

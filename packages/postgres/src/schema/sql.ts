@@ -20,7 +20,8 @@ CREATE TABLE shio.entries (
   line text NOT NULL,
   PRIMARY KEY (ledger, position)
 );
-CREATE INDEX ON shio.entries (ledger, decision);
+-- It leaves out "ledger", so that a planner which takes a ledger for empty never reads the chain through it.
+CREATE INDEX ON shio.entries (decision);
 
 -- Records and kept sources, as exact bytes. Of the rows with one name, the highest "position" is the file.
 CREATE TABLE shio.files (

@@ -11,6 +11,8 @@ export interface Stray {
   holdsSubject: boolean;
 }
 
+/** A folder that is a file system of its own has a `lost+found`, which only root can read. */
+const PASSED_OVER = new Set([LEDGER_FILE, WORK, "lost+found"]);
 const CHUNK_BYTES = 1 << 22;
 const OVERLAP_BYTES = 1 << 12;
 const ID = /[0-9a-f]{32}/g;
@@ -32,7 +34,7 @@ export function findStrays(folder: string, ids: ReadonlySet<string>, mentions?: 
 function* otherFiles(folder: string, prefix: string): Generator<string> {
   for (const names of listNames(`${folder}/${prefix}`, prefix)) {
     for (const name of names) {
-      if (isStoredName(name) || name === LEDGER_FILE || name === WORK) continue;
+      if (isStoredName(name) || PASSED_OVER.has(name)) continue;
       if (isDirectory(`${folder}/${name}`)) yield* otherFiles(folder, `${name}/`);
       else yield name;
     }
