@@ -1,6 +1,6 @@
 import { toText } from "../crypto/bytes.ts";
 import type { Cryptography } from "../crypto/cryptography.ts";
-import { canonicalJson, type Json, type JsonObject, repeatsKey, toObject } from "../json.ts";
+import { canonicalJson, type Json, type JsonObject, repeatsKey, sortedKeys, toObject } from "../json.ts";
 
 /** Containers nested this deep stay on one line. */
 const INLINE_DEPTH = 3;
@@ -54,7 +54,7 @@ class Layout {
 
   private addObject(object: JsonObject, depth: number): void {
     let opening = "{";
-    for (const key of Object.keys(object).sort()) {
+    for (const key of sortedKeys(object)) {
       const member = object[key];
       if (member === undefined) continue;
       this.write(opening, BREAKS[depth + 1]);
