@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { defineConfig } from "vitest/config";
 
-const conditions = ["shio-source", "node", "import", "default"];
+const conditions = ["shio-source", "node", "default"];
 const tools = process.env.SHIO_TOOLS ?? join(homedir(), ".cache", "shio-tools");
 const files = (suffix: string): string[] => [`{packages/*/,examples/*/,editors/*/,apps/*/,}test/**/*${suffix}.test.ts`];
 

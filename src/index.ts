@@ -1,4 +1,13 @@
 export {
+  type Gate,
+  GateDenied,
+  GateHeld,
+  type GateOptions,
+  type Held,
+  openGate,
+  type ToolDeclaration,
+} from "@shio/guard";
+export {
   type AgentFunction,
   anthropic,
   type CallOptions,

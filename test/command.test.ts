@@ -217,3 +217,8 @@ test("a run finishes although its reader has gone", async () => {
   child.stdout.destroy();
   expect([(await once(child, "exit"))[0], folder.names().length]).toEqual([0, 20]);
 });
+
+test("a surplus argument is repeated without its password", () => {
+  const { status, stderr } = project().shio("keygen", "keys", "postgres://ann:s3cret@db.example/bank");
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/^(?!.*s3cret).*db.example/s)]);
+});

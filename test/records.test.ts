@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { replay } from "shio";
-import { describe, expect, test } from "vitest";
+import { openGate, replay } from "shio";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { project } from "./project.ts";
 
 const CUSTOMER = `
@@ -144,4 +144,49 @@ test("no outcome is returned without its record", async () => {
   let paid = 0;
   await expect((await folder.load()).a({ bank: { pay: () => paid++ } })).rejects.toThrow();
   expect(paid).toBe(0);
+});
+
+test("a run that outgrows its record ends there, does nothing more, and is recorded", async () => {
+  const folder = project({
+    "main.shio": `
+      agent hoard(bank):
+          try:
+              bank.load()
+          except BaseException:
+              pass
+          bank.pay()`,
+  });
+  const paid = [];
+  const bank = { load: () => "x".repeat(129_000_000), pay: () => paid.push(1) };
+  await expect((await folder.load()).hoard({ bank })).rejects.toThrow("a run records at most 128 million characters");
+  expect([paid, folder.records().map(({ status }) => status)]).toEqual([[], ["failed"]]);
+});
+
+test("the gate's own records are signed with the key that it is given, and replay", async () => {
+  const folder = project();
+  folder.sign();
+  const options = { store: folder.path("records") };
+  vi.stubEnv("SHIO_SIGNING_KEY", folder.env.SHIO_SIGNING_KEY);
+  onTestFinished(() => vi.unstubAllEnvs());
+  const gate = await openGate({ ...options, request: "Hello", tools: {}, plan: [] });
+  await gate.reply("Hello");
+  expect(folder.verify().stdout).toContain("VERIFIED");
+  expect(folder.shio("replay", "records").stdout).toContain("REPRODUCED");
+});
+
+test("what shio-lang wrote is named as that, and its vault key serves", () => {
+  const entry = '{"file": "a.json", "kind": "record", "prev": "00", "seq": 0, "signature": "AA=="}\n';
+  const folder = project({
+    "old/ledger.jsonl": entry,
+    "vault.key": `hex:${"ab".repeat(32)}\n`,
+    "main.shio": "agent one():\n    return 1\nmain:\n    one()\n",
+  });
+  folder.sign();
+  folder.env.SHIO_VAULT_KEY = "vault.key";
+  expect(folder.shio("verify", "old")).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("format of shio-lang"),
+  });
+  expect(folder.shio("run", "main.shio", "--traces", "old").stderr).toContain("format of shio-lang");
+  expect(folder.shio("run", "main.shio", "--traces", "new").status).toBe(0);
 });

@@ -1,3 +1,4 @@
+import { showPlace } from "@shio/ledger";
 import yargs, { type Argv } from "yargs";
 import manifest from "../package.json" with { type: "json" };
 import { type Command, type Commands, type ExitCode, UsageError } from "./command.ts";
@@ -77,6 +78,8 @@ async function commandsFor(name: string | undefined): Promise<Command[]> {
 
 function report(error: unknown): void {
   const message = error instanceof Error ? error.message : String(error);
-  warn(`${paint("red", "error", process.stderr)}: ${printableLines(message)}`);
+  // yargs repeats an argument that it did not expect, which may be a URL with a password.
+  const shown = message.replace(/[a-z][\w+.:-]{0,30}:\/\/\S+/gi, showPlace);
+  warn(`${paint("red", "error", process.stderr)}: ${printableLines(shown)}`);
   if (error instanceof Error && "hint" in error && error.hint) warn(`  ${printableLines(String(error.hint))}`);
 }

@@ -1,4 +1,3 @@
-import "./support/driver.ts";
 import { setTimeout as sleep } from "node:timers/promises";
 import { eraseDecision, readOpened, settleDecision } from "@shio/ledger";
 import { createSchema, PostgresSnapshot, PostgresStore } from "@shio/postgres";

@@ -48,6 +48,7 @@ export function toEntry(line: string): Entry | string {
   const object = toObject(line);
   if (!object) return "is not a JSON object";
   const shape = SHAPES.get(object.kind);
+  if (!shape && "seq" in object && "prev" in object) return "is in the format of shio-lang, which only shio-lang reads";
   if (!shape) return "is of a kind that this version of Shio does not know";
   const field = misfit(shape, object);
   // The shapes are what the entry types are derived from.

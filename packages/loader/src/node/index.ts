@@ -17,4 +17,4 @@ export { type AgentFunction, link, load, readSource, run, type SourceInput } fro
 export { anthropic, fromAiSdk, ollama, openaiCompat } from "./models.ts";
 export type { CallOptions, LoadOptions } from "./options.ts";
 export { toPlatform } from "./options.ts";
-export { folderOf, sourcesAt } from "./program-files.ts";
+export { folderOf, gateSources, sourcesAt } from "./program-files.ts";

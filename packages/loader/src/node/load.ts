@@ -40,9 +40,13 @@ export async function run(file: string | URL, options: LoadOptions = {}): Promis
 }
 
 /** Starts a module that `shio build` wrote. */
-export function link(folder: URL, image: ProgramImage): Promise<Record<string, AgentFunction>> {
+export function link(
+  folder: URL,
+  image: ProgramImage,
+  options: LoadOptions = {},
+): Promise<Record<string, AgentFunction>> {
   if (image.hostFiles.length > 0) registerHooks();
-  return startProgram(image, toPlatform(fileURLToPath(folder), {}), settingsFrom({}));
+  return startProgram(image, toPlatform(fileURLToPath(folder), options), settingsFrom(options));
 }
 
 /** A text file, a PDF or an image, by the ending of its name. */

@@ -1,5 +1,6 @@
 import { isBuiltin } from "node:module";
 import { basename, dirname, join, resolve } from "node:path";
+import { GATE } from "@shio/boundary";
 import type { Sources } from "../sources.ts";
 import { isFile, readText } from "./files.ts";
 
@@ -18,6 +19,11 @@ export function sourcesAt(path: string): Sources {
     exists,
     hasPackage: (name) => (name.startsWith("node:") ? isBuiltin(name) : manifestOf(name, folder) !== undefined),
   };
+}
+
+/** The gate alone, as @shio/guard runs it. */
+export function gateSources(): Sources {
+  return { entry: GATE.path, read: (path) => (path === GATE.path ? GATE.text : undefined) };
 }
 
 /** The `package.json` of the installed package that an import of `specifier` from `folder` reaches. */

@@ -1,4 +1,3 @@
-import "./driver.ts";
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { createSchema } from "@shio/postgres";

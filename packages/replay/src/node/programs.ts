@@ -4,7 +4,7 @@ import type { CompiledProgram } from "@shio/compiler";
 import { type Body, isUrl, type StoreReader } from "@shio/ledger";
 import { holdsLedger, nodeCryptography, type ReadRecord } from "@shio/ledger/node";
 import { compileSources, toImage } from "@shio/loader";
-import { findProgram, isFile, keptSources, sourcesAt } from "@shio/loader/node";
+import { findProgram, gateSources, isFile, keptSources, sourcesAt } from "@shio/loader/node";
 import type { ProgramImage } from "@shio/runtime";
 import type { Programs } from "../records/replayer.ts";
 
@@ -66,14 +66,15 @@ export class FolderPrograms implements Programs {
 
   private compileCurrent(stamp: Stamp): Wanted {
     const { program } = this.choice;
-    const home = findProgram(stamp, this.folder, program);
+    const isGate = stamp.file === gateSources().entry && program === undefined;
+    const home = isGate ? "." : findProgram(stamp, this.folder, program);
     if (home === undefined) {
       throw Object.assign(new Error(`cannot find ${stamp.file}`), {
         hint: "Name it with --program, or use the kept source with --recorded.",
       });
     }
     const compiled = compileSources(
-      sourcesAt(program !== undefined && isFile(program) ? program : join(home, stamp.file)),
+      isGate ? gateSources() : sourcesAt(program !== undefined && isFile(program) ? program : join(home, stamp.file)),
     );
     const texts = new Map(compiled.modules.map(({ file }) => [file.path, file.text])).set(
       stamp.file,

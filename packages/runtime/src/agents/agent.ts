@@ -117,7 +117,7 @@ export class Agent extends ShioObject {
     const log = strand.agent === "" ? strand.run?.log : null;
     for (const [index, parameter] of this.definition.parameters.entries()) {
       const input = inputs[index] ?? null;
-      if (log) log.inputs[parameter.name] = encode(input, true);
+      if (log) log.inputs[parameter.name] = strand.counted(encode(input, true));
       noteClassified(strand, parameter, input, log?.inputs ?? null, [parameter.name]);
     }
   }

@@ -71,7 +71,7 @@ export class Frame {
     this.results.add(claim);
     const log = strand.run?.log;
     if (!log) return;
-    log.checks.push(claim.toItem(strand.agent, roots));
+    log.checks.push(strand.counted(claim.toItem(strand.agent, roots)));
     const { code, text } = claim.site;
     if (code !== null && claim.failed && !claim.undetermined && !log.reasons.has(code)) log.reasons.set(code, text);
   }
@@ -88,7 +88,7 @@ export class Frame {
       agent: strand.agent,
       name,
       key: encode(key, false),
-      outcome: encode(outcome, false),
+      outcome: strand.counted(encode(outcome, false)),
     });
     strand.inRule = false;
     this.spans?.end(span);

@@ -1,11 +1,12 @@
 import type { JournalItem, ProgramStamp } from "@shio/ledger";
-import { ambient, encode, fail, type Steps, typeName, type Value, type World } from "@shio/values";
+import { ambient, encode, fail, type Json, type Steps, typeName, type Value, type World } from "@shio/values";
 import type { Agent } from "../agents/agent.ts";
 import type { Claim } from "../agents/claim.ts";
 import type { SettleBlock } from "../oversight/settlement.ts";
 import type { Platform, Settings } from "../platform.ts";
 import type { Classified } from "../records/classes.ts";
 import type { Run } from "../records/run.ts";
+import { LARGEST_RECORD, PART_SIZE, sizeOf } from "../records/size.ts";
 import { Halt } from "./signals.ts";
 
 /** What every run of one loaded program shares. */
@@ -64,11 +65,32 @@ export class Strand implements World {
     if (this.settings.signal?.aborted) this.halt(Halt.of("InterruptedError", "the run was cancelled"));
   }
 
+  /** For a part that is about to go into the record. A run ends while its record can still be stored. */
+  counted<Part extends Json>(part: Part): Part {
+    const log = this.run?.log;
+    if (!log) return part;
+    log.size += PART_SIZE + sizeOf(part);
+    if (log.size <= LARGEST_RECORD) return part;
+    return this.halt(
+      Halt.of(
+        "MemoryError",
+        `a run records at most ${LARGEST_RECORD / 1e6} million characters; split the work into several`,
+      ),
+    );
+  }
+
   /** Opens a journal item; undefined where nothing is journalled. */
   journal(kind: JournalItem["kind"], name: string, args: Value = null): JournalItem | undefined {
     const journal = this.run ? this.run.log?.journal : this.isLoading ? this.session.journal : undefined;
     if (!journal) return undefined;
-    const item = { agent: this.agent, kind, name, arguments: encode(args, true), result: null, error: null };
+    const item = {
+      agent: this.agent,
+      kind,
+      name,
+      arguments: this.counted(encode(args, true)),
+      result: null,
+      error: null,
+    };
     journal.push(item);
     return item;
   }
@@ -78,7 +100,7 @@ export class Strand implements World {
     const recalled = this.settings.understudy?.recall(this.agent, kind, name, args, true);
     const value = recalled === undefined ? ask() : recalled;
     const item = this.journal(kind, name, args);
-    if (item) item.result = encode(value, true);
+    if (item) item.result = this.counted(encode(value, true));
     return value;
   }
 

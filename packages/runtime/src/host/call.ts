@@ -49,7 +49,7 @@ export function* callHost(
     );
     const answer = recalled === undefined ? adopt(yield* perform(strand, callee, hostArguments)) : recalled;
     const result = toAnswer(strand, callee, answer, item);
-    if (item) item.result = encode(result, true);
+    if (item) item.result = strand.counted(encode(result, true));
     return result;
   } catch (thrown) {
     if (item && thrown instanceof Exception)
@@ -66,8 +66,8 @@ export function hostError(thrown: unknown): Exception {
 }
 
 /**
- * Sign-off comes before any action, and a check never acts. A regulated run first makes its intent durable, so that a
- * crash leaves evidence.
+ * Sign-off comes before any action, and a check never acts. A run that is regulated, or may be retried, first makes its
+ * intent durable, so that a crash leaves evidence.
  */
 function* permitAction(strand: Strand, action: string): Steps<void> {
   const { claim, run, session, settings } = strand;
@@ -81,7 +81,7 @@ function* permitAction(strand: Strand, action: string): Steps<void> {
       Halt.of("BoundaryError", `${action} is an action, but ${why}: act in a 'settle' block, or mark it lookup(fn)`),
     );
   }
-  if (!session.stamp.regulated || !run?.log || !settings.recorder) return;
+  if (!(session.stamp.regulated || run?.isKeyed) || !run?.log || !settings.recorder) return;
   yield* waitFor(settings.recorder.intend({ id: run.log.id, agent: run.agent }, action));
   strand.checkAlive();
 }

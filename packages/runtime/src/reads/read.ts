@@ -128,7 +128,7 @@ function logRead(strand: Strand, site: ReadSite, model: ModelValue, question: Qu
     type: spell(site.type),
     model: { ...model.identity, served: null },
     sources: question.sources.map((source) => ({ name: encode(source.name, false), sha256: source.sha256(crypto) })),
-    prompt: encode(question.prompt, false),
+    prompt: strand.counted(encode(question.prompt, false)),
     raw: null,
     value: null,
     cause: "transport",
@@ -163,7 +163,7 @@ async function complete(
   }
   if (!item) return;
   item.model.served = reply.served === null ? null : reply.served.slice(0, 200).replace(/[^ -~]/g, "?");
-  item.raw = encode(reply.raw, false);
+  item.raw = strand.counted(encode(reply.raw, false));
   item.value = encode(reading.value, false);
   item.cause = reading.cause;
   item.error = parsed.ok ? null : encode(parsed.message, false);

@@ -45,15 +45,12 @@ export function* decideAnew(call: Call, id: string | null): Steps<Decided> {
   const { strand, agent } = call;
   const { session, settings } = strand;
   const { recorder } = settings;
-  const { name, classes, signsOff } = agent.definition;
+  const { name, classes } = agent.definition;
   const { randomHex, network } = session.platform;
   const time = recorder || settings.policies ? network.now() : 0;
   const governance = governanceAt(time, settings);
   if (recorder && governance) yield* waitFor(governance.prepare(recorder, classes.all));
   if (recorder) yield* waitFor(prepare(session, recorder));
-  // Only a regulated run enters an intent before each action. Any other must claim its key before it starts.
-  if (recorder && id && !session.stamp.regulated && !signsOff)
-    yield* waitFor(recorder.intend({ id, agent: name }, name));
   const settles = session.settleBlocks.length > 0 && blocksOf(session, agent).length > 0;
   const run = new Run(
     name,
@@ -63,11 +60,12 @@ export function* decideAnew(call: Call, id: string | null): Steps<Decided> {
     settles,
   );
   run.spans = call.spans;
+  run.isKeyed = id !== null;
   call.run = run;
   const attempted = yield* attempt(strand, run, agent, call.perform);
   const { ending, sealing } =
     recorder && run.log
-      ? yield* store(strand, recorder, run, run.log, attempted, id !== null)
+      ? yield* store(strand, recorder, run, run.log, attempted)
       : { ending: attempted, sealing: null };
   const isFinal = !ending.error && !run.request && ending.settlements.length > 0;
   const error = isFinal ? yield* waitFor(settleAtOnce(strand, run, ending)) : ending.error;
@@ -125,7 +123,6 @@ function* store(
   run: Run,
   log: Log,
   ending: Ending,
-  isKeyed: boolean,
 ): Steps<{ ending: Ending; sealing: Sealing }> {
   const { session, settings } = strand;
   const draft = toDraft(strand, run, log, ending, recorder.signed || settings.vault);
@@ -135,9 +132,9 @@ function* store(
     : sealing.losesOutcome && ending.settlements.length > 0 && "the outcome to be settled";
   if (lost) {
     const error = exceptions.RegulatedError.create(`${lost} holds a value that the policy keeps only hashed, or drops`);
-    return yield* store(strand, recorder, run, log, failed(error), isKeyed);
+    return yield* store(strand, recorder, run, log, failed(error));
   }
-  if (isKeyed) noteRequest(sealing.record, log.inputs, session.platform, run.governance?.hashKey);
+  if (run.isKeyed) noteRequest(sealing.record, log.inputs, session.platform, run.governance?.hashKey);
   run.recorded = { record: sealing.record, stored: yield* waitFor(recorder.record(sealing.record)) };
   return { ending, sealing };
 }

@@ -16,6 +16,8 @@ export class Log {
   readonly classified: Classified[] = [];
   /** The data classes that the run's free text may hold. */
   readonly classes: Set<string>;
+  /** About how many characters it holds. */
+  size = 0;
 
   constructor(
     readonly id: string,
@@ -37,6 +39,8 @@ export class Run {
   recorded: { record: SealedRecord; stored: Stored } | null = null;
   /** Null unless the host traces this run. */
   spans: Spans | null = null;
+  /** It has an idempotency key. */
+  isKeyed = false;
   /** It did not run: an earlier call with its idempotency key made the decision. */
   isRepeat = false;
   private calls: Map<string, number> | undefined;

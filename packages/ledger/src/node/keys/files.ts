@@ -100,7 +100,7 @@ function readKeyFile(what: string, path: string): string {
 }
 
 function toSecret(text: string): Uint8Array | undefined {
-  const trimmed = text.trim();
+  const trimmed = text.trim().replace(/^hex:/, "");
   if (/^[0-9a-f]{64}$/i.test(trimmed)) return Buffer.from(trimmed, "hex");
   return /^[\w+/-]{43}=$/.test(trimmed) ? Buffer.from(trimmed, "base64") : undefined;
 }
