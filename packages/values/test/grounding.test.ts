@@ -179,3 +179,33 @@ test.each([
   );
   expect(ask("unsupported", [text, sources])).toEqual(expected);
 });
+
+test("thousands of questions about one long source each get their own answer", () => {
+  const line = (n) => `Größe ${n}: “Bolt” PO-${n}-X, итого ${n * 7}.25 € on 2026-03-${10 + (n % 9)}`;
+  const source = Array.from({ length: 3000 }, (_, n) => line(2 * n)).join("\n");
+  for (let n = 0; n < 6000; n += 3) {
+    const amount = `${n * 7}.25`;
+    const answers = [
+      ask("quote_in", [`GRÖSSE ${n}: "bolt"`, source]),
+      ask("id_in", [`po ${n} x`, source]),
+      ask("number_in", [amount, source]),
+      ask("number_in", [amount, source], { near: `PO-${n}-X` }),
+      ask("date_in", [`2026-03-${10 + (n % 9)}`, source], { near: `PO-${n}-X` }),
+    ];
+    expect(answers).toEqual(answers.map(() => n % 2 === 0));
+    expect(ask("number_in", [amount, source], { near: `PO-${n + 2}-X` })).toBe(false);
+  }
+});
+
+test("what one call found in a source does not leak into a call with other options", () => {
+  const source = "Paid 1.234 on 03/04/2026\u200b";
+  const found = (mark) => ask("number_in", [1234, source], { decimal_mark: mark });
+  expect([",", ".", null, ","].map(found)).toEqual([true, false, false, true]);
+  expect(["DMY", "MDY", "DMY"].map((order) => ask("date_in", ["2026-04-03", source, order]))).toEqual([
+    true,
+    false,
+    true,
+  ]);
+  call(grounding.invisible, [source], named({})).items.pop();
+  expect(ask("invisible", [source])).toEqual(["U+200B"]);
+});

@@ -43,9 +43,11 @@ function recase(text: string, choose: (character: string, lower: string, previou
   return result;
 }
 
+/** The lower-case letters that may fold to something else. The property leaves out those that fold to their own parts. */
+const FOLDS = /[\p{Changes_When_Casefolded}ǰΐΰẖ-ẙ\u1f50-\u1ff7]/gu;
+
 export function caseFold(text: string): string {
-  return text.toLowerCase().replace(/[^\0-\x7f]/gu, (character) => {
-    if (character === "ı") return character;
+  return text.toLowerCase().replace(FOLDS, (character) => {
     const upper = character.toUpperCase();
     const isCherokee = upper >= "\u13a0" && upper <= "\u13f5";
     return isCherokee ? upper : Array.from(upper, (part) => part.toLowerCase()).join("");

@@ -2,6 +2,8 @@ import { ShioSet } from "../../collections/set.ts";
 import { monthNames } from "../../dates/calendar.ts";
 import { CivilDate } from "../../dates/moments.ts";
 import { toArray } from "../../iteration/iterator.ts";
+import { str } from "../../text/repr.ts";
+import type { Passage } from "./passage.ts";
 
 export const dateOrders = ["DMY", "MDY", "YMD"] as const;
 
@@ -36,6 +38,31 @@ export function findDates(text: string, order: DateOrder | undefined): WrittenDa
   return [...numeric, ...spelled]
     .sort((a, b) => a.found.index - b.found.index)
     .map(({ found, meanings }) => ({ text: found[0], start: found.index, meanings }));
+}
+
+/** The dates of a passage that could mean this day. */
+export function datesMeaning(day: CivilDate, source: Passage, order: DateOrder | undefined): WrittenDate[] {
+  const byOrder = source.view(calendars);
+  const calendar = byOrder.get(order) ?? byDay(findDates(source.text, order));
+  byOrder.set(order, calendar);
+  return calendar.get(str(day)) ?? [];
+}
+
+function calendars(): Map<DateOrder | undefined, Map<string, WrittenDate[]>> {
+  return new Map();
+}
+
+/** A spelling is kept once, however often it is written. */
+function byDay(dates: readonly WrittenDate[]): Map<string, WrittenDate[]> {
+  const calendar = new Map<string, WrittenDate[]>();
+  for (const date of new Map(dates.map((date) => [date.text, date])).values()) {
+    for (const day of date.meanings.map((meaning) => str(meaning))) {
+      const sameDay = calendar.get(day) ?? [];
+      sameDay.push(date);
+      calendar.set(day, sameDay);
+    }
+  }
+  return calendar;
 }
 
 function numericMeanings(

@@ -10,9 +10,10 @@ import { toArray } from "../../iteration/iterator.ts";
 import { typeLabel } from "../../operators/access.ts";
 import { truthy } from "../../operators/comparison.ts";
 import { repr } from "../../text/repr.ts";
-import { dateOrders, findDates, type WrittenDate } from "./dates.ts";
+import { type DateOrder, dateOrders, datesMeaning, findDates, type WrittenDate } from "./dates.ts";
 import { findDomain, hasIdentifier, isValidCard, isValidIban } from "./identifiers.ts";
-import { type DecimalMark, findNumbers } from "./numbers.ts";
+import { type DecimalMark, findNumbers, hasNumber } from "./numbers.ts";
+import { Passage, RecentPassages } from "./passage.ts";
 import { findInvisible, findLookAlikes, hasQuote, outlineOf, sentencesWith } from "./text.ts";
 import { findUnsupported } from "./unsupported.ts";
 
@@ -24,6 +25,13 @@ function textOf(source: Value): string {
     : fail("TypeError", `the source must be a str or a Source, not ${typeLabel(source)}`);
 }
 
+const sources = new RecentPassages();
+
+function passageOf(source: Value): Passage {
+  const text = textOf(source);
+  return sources.get(text, () => new Passage(text));
+}
+
 /** One value, or each item of a collection. */
 function oneOrMany(value: Value): Value[] {
   const isOne = typeof value === "string" || (value instanceof ShioObject && value.attribute("text") !== undefined);
@@ -31,10 +39,10 @@ function oneOrMany(value: Value): Value[] {
 }
 
 /** A source's text or, with `near`, only the sentences that hold one of those phrases. */
-function partOf(source: Value, near: Value = null): string {
-  if (near === null) return textOf(source);
+function partOf(source: Value, near: Value = null): Passage {
+  if (near === null) return passageOf(source);
   const phrases = oneOrMany(near).map((phrase) => toText(phrase, "near"));
-  return sentencesWith(phrases, textOf(source)).join(" |\n");
+  return sentencesWith(phrases, passageOf(source));
 }
 
 function toMark(mark: Value = null): DecimalMark | undefined {
@@ -49,18 +57,17 @@ function toAmount(value: Value, mark: DecimalMark | undefined): Decimal {
     const number = typeof value === "boolean" ? undefined : Decimal.coerce(value);
     return number ?? fail("TypeError", `expected a number, not ${typeLabel(value)}`);
   }
-  const [first, ...others] = findNumbers(value, mark);
+  const [first, ...others] = findNumbers(new Passage(value), mark);
   const isOne = others.length === 0 || value.match(/\d(?:[\d.,]| (?=\d{3}))*/g)?.length === 1;
   return first !== undefined && isOne ? first : fail("ValueError", `${repr(value)} is not one number`);
 }
 
 function writtenNumbers(source: Value, mark?: Value, near?: Value): Decimal[] {
-  return findNumbers(partOf(source, near), toMark(mark), textOf(source));
+  return findNumbers(partOf(source, near), toMark(mark));
 }
 
 function numberIn(number: Value, source: Value, mark?: Value, near?: Value): boolean {
-  const wanted = toAmount(number, toMark(mark));
-  return writtenNumbers(source, mark, near).some((written) => written.equals(wanted));
+  return hasNumber(toAmount(number, toMark(mark)), partOf(source, near), toMark(mark));
 }
 
 function sameAmount(a: Value, b: Value, places: Value = 2, mark?: Value): boolean {
@@ -69,10 +76,10 @@ function sameAmount(a: Value, b: Value, places: Value = 2, mark?: Value): boolea
   return rounded(a).equals(rounded(b));
 }
 
-function writtenDates(source: Value, order: Value = null, near?: Value): WrittenDate[] {
+function toOrder(order: Value = null): DateOrder | undefined {
   const chosen = dateOrders.find((name) => typeof order === "string" && name === order.toUpperCase());
   if (order !== null && chosen === undefined) fail("ValueError", 'order must be "DMY", "MDY" or "YMD"');
-  return findDates(partOf(source, near), chosen);
+  return chosen;
 }
 
 function certainDay({ text, meanings }: WrittenDate): CivilDate[] {
@@ -86,9 +93,7 @@ function dateIn(date: Value, source: Value, order?: Value, near?: Value): boolea
     typeof date === "string" ? CivilDate.parse(date) : date instanceof DateTime ? new CivilDate(date.day) : date;
   if (!(wanted instanceof CivilDate))
     fail(wanted === undefined ? "ValueError" : "TypeError", `expected a date or "YYYY-MM-DD", not ${repr(date)}`);
-  const candidates = writtenDates(source, order, near).filter(({ meanings }) =>
-    meanings.some((day) => day.equals(wanted)),
-  );
+  const candidates = datesMeaning(wanted, partOf(source, near), toOrder(order));
   return candidates.some(({ meanings }) => meanings.length === 1) || candidates.flatMap(certainDay).length > 0;
 }
 
@@ -114,15 +119,15 @@ export const members = defineFunctions({
   "same_amount(a, b, *, places?, decimal_mark?)": sameAmount,
   "date_in(date, source, order?, *, near?)": dateIn,
   "dates(source, order?, *, near?)": (source, order, near) =>
-    new List(writtenDates(source, order, near).flatMap(certainDay)),
-  "unsupported(text, [sources])": (text, sources) =>
-    new List(findUnsupported(textOf(text), oneOrMany(sources).map(textOf))),
+    new List(findDates(partOf(source, near).text, toOrder(order)).flatMap(certainDay)),
+  "unsupported(text, [sources])": (text, many) =>
+    new List(findUnsupported(textOf(text), oneOrMany(many).map(passageOf))),
   "domain(address)": domainOf,
   "in_domain(address, [domains], *, subdomains?)": inDomain,
   "valid_iban(text)": (text) => isValidIban(toText(text, "the IBAN")),
   "valid_card(text)": (text) => isValidCard(toText(text, "the card number")),
-  "invisible(text)": (source) => new List(findInvisible(textOf(source))),
-  "look_alikes(text)": (source) => new List(findLookAlikes(textOf(source))),
+  "invisible(text)": (source) => new List([...passageOf(source).view(findInvisible)]),
+  "look_alikes(text)": (source) => new List([...passageOf(source).view(findLookAlikes)]),
   "imitates(text, genuine)": (text, genuine) => {
     const [a, b] = [textOf(text).toLowerCase(), textOf(genuine).toLowerCase()];
     return a !== b && outlineOf(textOf(text)) === outlineOf(textOf(genuine));

@@ -1,3 +1,6 @@
+import type { Passage } from "./passage.ts";
+import { Haystack } from "./search.ts";
+
 const ADDRESS = /^[\w!#$&'*+/=?^`{|}~.-]{1,64}@((?:[a-z\d](?:[a-z\d-]{0,61}[a-z\d])?\.)+[a-z][a-z\d-]{0,61}[a-z\d])$/i;
 
 /** The domain of exactly one email address, bare or as `Name <address>`; undefined for anything else. */
@@ -11,25 +14,30 @@ export function findDomain(text: string): string | undefined {
 const WORD = /[\p{L}\p{N}]+(?:[-‐‑–./_][\p{L}\p{N}]+)*/gu;
 
 /** Whether an account, order or part number is written whole, however its characters are grouped. */
-export function hasIdentifier(identifier: string, source: string): boolean {
+export function hasIdentifier(identifier: string, source: Passage): boolean {
   const wanted = bare(identifier);
-  const words = Array.from(source.matchAll(WORD), (found) => ({
-    text: bare(found[0]),
-    followsClosely: /[\p{L}\p{N}][ \u00a0]$/u.test(source.slice(Math.max(0, found.index - 2), found.index)),
-  }));
-  const isGroup = (at: number): boolean => /\d/.test(words[at]?.text ?? "");
-  return words.some((_, first) => {
-    let [written, end] = ["", first];
-    while (
-      written.length < wanted.length &&
-      wanted.startsWith(written) &&
-      (end === first || words[end]?.followsClosely)
-    )
-      written += words[end++]?.text;
+  const { words, followsClosely } = source.view(wordsOf);
+  const isGroup = (at: number): boolean => /\d/.test(words.text.slice(words.startOf(at), words.startOf(at + 1)));
+  const isWhole = (offset: number): boolean => {
+    const [first, end] = [words.pieceAt(offset), words.pieceAt(offset + wanted.length)];
+    if (words.startOf(first) !== offset || words.startOf(end) !== offset + wanted.length) return false;
     // Groups that have another group beside them are part of a longer number.
-    const goesOn = (words[first]?.followsClosely && isGroup(first - 1)) || (words[end]?.followsClosely && isGroup(end));
-    return wanted !== "" && written === wanted && !(end - first > 1 && goesOn);
-  });
+    const goesOn = (followsClosely[first] && isGroup(first - 1)) || (followsClosely[end] && isGroup(end));
+    return end - first === 1 || (!goesOn && followsClosely.slice(first + 1, end).every(Boolean));
+  };
+  return wanted !== "" && words.some(wanted, isWhole);
+}
+
+/** The bare words, and for each whether one space alone parts it from the word before. */
+function wordsOf({ text }: Passage): { words: Haystack; followsClosely: boolean[] } {
+  const [words, followsClosely]: [string[], boolean[]] = [[], []];
+  let end = Number.NaN;
+  for (const { 0: word, index } of text.matchAll(WORD)) {
+    words.push(bare(word));
+    followsClosely.push(index === end + 1 && " \u00a0".includes(text.charAt(end)));
+    end = index + word.length;
+  }
+  return { words: new Haystack(words), followsClosely };
 }
 
 function bare(text: string): string {

@@ -1,5 +1,6 @@
 import { Decimal } from "../../decimal/decimal.ts";
 import { decimalDigitValue } from "../../text/characters.ts";
+import type { Passage } from "./passage.ts";
 
 export type DecimalMark = "." | ",";
 
@@ -8,7 +9,7 @@ const CURRENCY = "(?:\\p{Sc}|[A-Z]{3}|Rs\\.?)";
 
 /** Digits with all that may join them, so that no number is ever found inside a longer one, a date or a time. */
 const FIGURE = new RegExp(
-  `(?:(?<![\\p{L}\\d.])\\.)?\\d+(?:(?:[.,:/${GROUP_SPACES}]|[a-z]+| (?=\\d{3}(?!\\d)))\\d+|(?:-\\d+){2,})*`,
+  `(?:\\d|\\.(?<![\\p{L}\\d.]\\.)\\d)\\d*(?:(?:[.,:/${GROUP_SPACES}]|[a-z]+| (?=\\d{3}(?!\\d)))\\d+|(?:-\\d+){2,})*`,
   "giu",
 );
 const MINUS_BEFORE = new RegExp(
@@ -28,58 +29,108 @@ export interface Figure {
   readonly number: Decimal | undefined;
 }
 
-/** Every number written in a text, which may be a part of `whole`. */
-export function findNumbers(text: string, mark: DecimalMark | undefined, whole = text): Decimal[] {
-  return findFigures(text, mark, whole).flatMap(({ number }) => number ?? []);
+/** Every number written in a passage. */
+export function findNumbers(source: Passage, mark: DecimalMark | undefined): Decimal[] {
+  return findFigures(source, mark).flatMap(({ number }) => number ?? []);
 }
 
-/**
- * `1,234` and `1.234` follow `mark`; without one, a point is the decimal mark unless the other numbers of `whole` all
- * have a decimal comma.
- */
-export function findFigures(source: string, mark: DecimalMark | undefined, whole = source): Figure[] {
-  const text = withAsciiDigits(source);
-  const figures = digitsIn(text);
-  const evidence = mark || whole === source ? figures : digitsIn(withAsciiDigits(whole));
-  const marks = mark ? [mark] : likelyMarks(evidence.map((figure) => figure.digits));
-  return figures.map(({ digits, start }) => {
-    const before = text.slice(Math.max(0, start - 28), start);
-    const after = text.slice(start + digits.length, start + digits.length + 12);
-    const scale = SCALE_AFTER.exec(after)?.[0] ?? "";
-    const number = marks.map((choice) => readFigure(digits, choice)).find((read) => read !== undefined);
-    return { text: digits + scale, number: scale ? undefined : number?.withSign(isNegative(before, digits, after)) };
-  });
+export function findFigures(source: Passage, mark: DecimalMark | undefined): Figure[] {
+  return source.view(digitsOf).map((digits) => toFigure(digits, source, mark));
 }
 
-function withAsciiDigits(text: string): string {
-  return text.replace(/(?![0-9])\p{Nd}/gu, (digit) => String(decimalDigitValue(digit)));
+/** Reads only the figures that have the number's significant digits, and each of them once for a mark. */
+export function hasNumber(number: Decimal, source: Passage, mark: DecimalMark | undefined): boolean {
+  const alike = source.view(bySignificantDigits).get(significant(String(number.coefficient)));
+  if (alike === undefined) return false;
+  const keyOf = (digits: Digits): unknown => toFigure(digits, source, mark).number?.hashKey();
+  alike[mark ?? "either"] ??= new Set(alike.written.map(keyOf));
+  return alike[mark ?? "either"]?.has(number.hashKey()) === true;
 }
 
-function digitsIn(text: string): { digits: string; start: number }[] {
-  return [...text.matchAll(FIGURE)].flatMap((found) => splitAtSpaces(found[0], found.index));
+interface Digits {
+  readonly digits: string;
+  readonly start: number;
+}
+
+type Alike = { written: Digits[] } & { [Mark in DecimalMark | "either"]?: Set<unknown> };
+
+function bySignificantDigits(source: Passage): Map<number, Alike> {
+  const groups = new Map<number, Alike>();
+  for (const written of source.view(digitsOf)) {
+    const key = significant(written.digits);
+    const group = groups.get(key);
+    if (group) group.written.push(written);
+    else groups.set(key, { written: [written] });
+  }
+  return groups;
+}
+
+/** A hash of the digits from the first to the last that is not zero, which no grouping or decimal mark changes. */
+function significant(digits: string): number {
+  let [running, hash] = [0, 0];
+  for (let at = 0; at < digits.length; at++) {
+    const digit = digits.charCodeAt(at) - 48;
+    if (digit >= 0 && digit <= 9) running = (running * 10 + digit) % 1_000_000_007;
+    if (digit > 0 && digit <= 9) hash = running;
+  }
+  return hash;
+}
+
+function toFigure({ digits, start }: Digits, source: Passage, mark: DecimalMark | undefined): Figure {
+  const text = source.view(withAsciiDigits);
+  const before = text.slice(Math.max(0, start - 28), start);
+  const after = text.slice(start + digits.length, start + digits.length + 12);
+  const scale = SCALE_AFTER.exec(after)?.[0];
+  if (scale) return { text: digits + scale, number: undefined };
+  const number = mark ? readFigure(digits, mark) : readByLikelyMark(digits, source.whole ?? source);
+  return { text: digits, number: number?.withSign(isNegative(before, digits, after)) };
+}
+
+/** In `1,234` and `1.234`, a point is the decimal mark unless the source's other numbers all have a decimal comma. */
+function readByLikelyMark(digits: string, source: Passage): Decimal | undefined {
+  const byPoint = readFigure(digits, ".");
+  const byComma = /[.,]/.test(digits) ? readFigure(digits, ",") : undefined;
+  return byPoint && byComma && source.view(hasDecimalCommas) ? byComma : (byPoint ?? byComma);
+}
+
+function hasDecimalCommas(source: Passage): boolean {
+  const needs = (mark: DecimalMark, other: DecimalMark): boolean =>
+    source
+      .view(digitsOf)
+      .some(({ digits }) => /[.,]/.test(digits) && !splitFigure(digits, other) && splitFigure(digits, mark));
+  return !needs(".", ",") && needs(",", ".");
+}
+
+function withAsciiDigits({ text }: Passage): string {
+  return text.replace(/[^\P{Nd}0-9]/gu, (digit) => String(decimalDigitValue(digit)));
+}
+
+function digitsOf(source: Passage): Digits[] {
+  const all: Digits[] = [];
+  for (const { 0: digits, index: start } of source.view(withAsciiDigits).matchAll(FIGURE)) {
+    all.push({ digits, start });
+    if (digits.includes(" ")) for (const part of columnsOf(digits, start)) all.push(part);
+  }
+  return all;
 }
 
 /** `2 150.00` may be one number or two columns, so it counts as both. In `100 000` the parts cannot stand alone. */
-function splitAtSpaces(digits: string, start: number): { digits: string; start: number }[] {
-  const parts = [...digits.matchAll(/[^ ]+(?: 0[^ ]*)*/g)].map((part) => ({
-    digits: part[0],
-    start: start + part.index,
-  }));
-  return parts.length > 1 ? [{ digits, start }, ...parts] : parts;
-}
-
-function likelyMarks(figures: string[]): DecimalMark[] {
-  const needs = (mark: DecimalMark, other: DecimalMark): boolean =>
-    figures.some((digits) => readFigure(digits, mark) !== undefined && readFigure(digits, other) === undefined);
-  return needs(",", ".") && !needs(".", ",") ? [",", "."] : [".", ","];
+function columnsOf(digits: string, start: number): Digits[] {
+  const parts = [...digits.matchAll(/[^ ]+(?: 0[^ ]*)*/g)];
+  return parts.length > 1 ? parts.map((part) => ({ digits: part[0], start: start + part.index })) : [];
 }
 
 const GROUPED = new RegExp(`^[1-9]\\d{0,2}([., ${GROUP_SPACES}])\\d{3}(?:\\1\\d{3})*$|^[1-9]\\d?(?:,\\d\\d)+,\\d{3}$`);
 
 function readFigure(digits: string, mark: DecimalMark): Decimal | undefined {
-  const [whole = "", fraction = "", ...surplus] = digits.split(mark);
-  const isNumber = surplus.length === 0 && /^\d*$/.test(fraction) && (/^\d*$/.test(whole) || GROUPED.test(whole));
-  return isNumber ? Decimal.parse(`${whole.replace(/\D/g, "")}.${fraction}`) : undefined;
+  const parts = splitFigure(digits, mark);
+  return parts && Decimal.parse(`${parts.whole.replace(/\D/g, "")}.${parts.fraction}`);
+}
+
+function splitFigure(digits: string, mark: DecimalMark): { whole: string; fraction: string } | undefined {
+  const at = digits.indexOf(mark);
+  const [whole, fraction] = at < 0 ? [digits, ""] : [digits.slice(0, at), digits.slice(at + 1)];
+  return /^\d*$/.test(fraction) && (/^\d*$/.test(whole) || GROUPED.test(whole)) ? { whole, fraction } : undefined;
 }
 
 function isNegative(before: string, digits: string, after: string): boolean {

@@ -1,24 +1,38 @@
 import { str } from "../../text/repr.ts";
 import { findDates, type WrittenDate } from "./dates.ts";
 import { type Figure, findFigures } from "./numbers.ts";
+import { Passage } from "./passage.ts";
 
 /** A link, an email address or a bare host name, once the punctuation around it is gone. */
 const ADDRESS = /:\/\/|[\p{L}\p{N}]@[\p{L}\p{N}]|[\p{L}\p{N}]\.\p{L}{2}/u;
 const WORD = /[\p{L}\p{N}](?:[^\s<>"()[\]]*[\p{L}\p{N}])?/gu;
 
 /** The addresses, dates and figures of a text that no source has, as the text writes them. */
-export function findUnsupported(text: string, sources: readonly string[]): string[] {
-  const knownAddresses = new Set(sources.flatMap(addressesIn).map((address) => address.toLowerCase()));
-  const addresses = addressesIn(text).filter((address) => !knownAddresses.has(address.toLowerCase()));
+export function findUnsupported(text: string, sources: readonly Passage[]): string[] {
+  const isIn = (known: (source: Passage) => Set<unknown>, key: unknown): boolean =>
+    sources.some((source) => source.view(known).has(key));
+  const addresses = addressesIn(text).filter((address) => !isIn(knownAddresses, address.toLowerCase()));
 
   const prose = withoutAddresses(text);
   const dates = findDates(prose, undefined);
-  const knownDates = new Set(sources.flatMap((source) => findDates(source, undefined)).flatMap(namesOf));
-  const days = dates.filter((date) => !namesOf(date).some((name) => knownDates.has(name))).map((date) => date.text);
+  const days = dates.filter((date) => !namesOf(date).some((name) => isIn(knownDates, name))).map((date) => date.text);
 
-  const knownFigures = new Set(sources.flatMap((source) => findFigures(source, undefined)).map(keyOf));
-  const figures = findFigures(without(prose, dates), undefined).filter((figure) => !knownFigures.has(keyOf(figure)));
+  const figures = findFigures(new Passage(without(prose, dates)), undefined).filter(
+    (figure) => !isIn(knownFigures, keyOf(figure)),
+  );
   return [...new Set([...addresses, ...days, ...figures.map((figure) => figure.text)])];
+}
+
+function knownAddresses({ text }: Passage): Set<string> {
+  return new Set(addressesIn(text).map((address) => address.toLowerCase()));
+}
+
+function knownDates({ text }: Passage): Set<string> {
+  return new Set(findDates(text, undefined).flatMap(namesOf));
+}
+
+function knownFigures(source: Passage): Set<unknown> {
+  return new Set(findFigures(source, undefined).map(keyOf));
 }
 
 function addressesIn(text: string): string[] {
