@@ -296,7 +296,9 @@ class Resolver {
   private try(node: Try): void {
     this.branch(() => {
       const outer = this.expectsNameError;
-      this.expectsNameError ||= node.handlers.some(({ type }) => type?.kind === "Name" && type.id === "NameError");
+      this.expectsNameError ||= node.handlers
+        .flatMap(({ type }) => (type?.kind === "Tuple" ? type.items : [type]))
+        .some((type) => type?.kind === "Name" && type.id === "NameError");
       this.all(node.body);
       this.expectsNameError = outer;
       this.all(node.otherwise);

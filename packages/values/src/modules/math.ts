@@ -125,6 +125,39 @@ function frexp(value: Value): Tuple {
   return new Tuple([new Float((Math.sign(double) * Number(mantissa)) / powerOfTwo(size)), exponent + size]);
 }
 
+function ldexp(value: Value, twos: Value): Float {
+  const double = toReal(value);
+  const shift = asInt(twos) ?? fail("TypeError", "Expected an int as second argument to ldexp.");
+  if (double === 0 || !Number.isFinite(double)) return new Float(double);
+  const [mantissa, exponent] = splitDouble(double);
+  const scale = Math.max(exponent + Number(shift), -1200);
+  if (scale + bitLength(mantissa) > 1024) fail("OverflowError", "math range error");
+  const size = scale < 0 ? divideToDouble(mantissa, 1n << BigInt(-scale)) : Number(mantissa) * powerOfTwo(scale);
+  return new Float(Math.sign(double) * size);
+}
+
+function ulp(x: number): number {
+  return Number.isFinite(x) ? powerOfTwo(splitDouble(x)[1]) : Math.abs(x);
+}
+
+function nextAfter(from: Value, towards: Value): Float {
+  const [x, y] = [toReal(from), toReal(towards)];
+  if (x === y || Number.isNaN(x) || Number.isNaN(y)) return new Float(x === y ? y : Number.NaN);
+  if (x === 0) return new Float(Math.sign(y) * Number.MIN_VALUE);
+  const bits = new DataView(new ArrayBuffer(8));
+  bits.setFloat64(0, x);
+  bits.setBigUint64(0, bits.getBigUint64(0) + (x < y === x > 0 ? 1n : -1n));
+  return new Float(bits.getFloat64(0));
+}
+
+/** What is left after the nearest multiple of `y`, or the even one at a tie. Every step is exact. */
+function remainder(x: number, y: number): number {
+  const [size, step] = [Math.abs(x), Math.abs(y)];
+  const over = size % step;
+  const goesUp = over > step - over || (over === step - over && size % (2 * step) > step);
+  return (hasMinusSign(x) ? -1 : 1) * (goesUp ? over - step : over);
+}
+
 const toBigs = (values: Value[]): bigint[] => values.map((value) => magnitude(BigInt(toInteger(value))));
 const native = [
   "sqrt",
@@ -174,6 +207,10 @@ export const members: [string, Value][] = [
       return new Tuple([new Float(Math.abs(x) === Infinity ? Math.sign(x) * 0 : x % 1), new Float(Math.trunc(x))]);
     },
     "frexp(x, /)": frexp,
+    "ldexp(x, i, /)": ldexp,
+    "ulp(x, /)": real(ulp),
+    "nextafter(x, y, /)": nextAfter,
+    "remainder(x, y, /)": real(remainder),
     "isfinite(x, /)": (x) => Number.isFinite(toReal(x)),
     "isinf(x, /)": (x) => Math.abs(toReal(x)) === Infinity,
     "isnan(x, /)": (x) => Number.isNaN(toReal(x)),
