@@ -6,8 +6,19 @@ export type JsonObject = { [key: string]: Json };
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters that JSON escapes.
 const NEEDS_ESCAPE = /["\\\u0000-\u001f\ud800-\udfff]/;
-const FEW_KEYS = 24;
+const [FEW_KEYS, MOST_FIRST_KEYS, MOST_ALIKE] = [24, 256, 15];
 const STRING_AND_COLON = /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?/g;
+
+/** A key, and how it is written: alone, as an object's first, and as any later one. */
+interface Member {
+  key: string;
+  label: string;
+  first: string;
+  later: string;
+}
+
+/** By their first key. */
+const shapes = new Map<string | undefined, { keys: string[]; members: Member[] }[]>();
 
 /** The RFC 8785 text of a value. A property that is `undefined` is left out. */
 export function canonicalJson(value: Json): string {
@@ -19,24 +30,34 @@ export function canonicalJson(value: Json): string {
     for (const item of value) text += text === "" ? canonicalJson(item) : `,${canonicalJson(item)}`;
     return `[${text}]`;
   }
-  for (const key of sortedKeys(value)) {
+  for (const { key, first, later } of membersOf(value)) {
     const member = value[key];
-    if (member !== undefined) text += `${text === "" ? "" : ","}${quote(key)}:${canonicalJson(member)}`;
+    if (member !== undefined) text += (text === "" ? first : later) + canonicalJson(member);
   }
-  return `{${text}}`;
+  return text === "" ? "{}" : `${text}}`;
 }
 
-/** In the order of RFC 8785. Most objects are small, and for those the built-in sort spends more on setting up than on sorting. */
-export function sortedKeys(object: JsonObject): string[] {
+/** An object's keys in the order of RFC 8785. Records have the same few shapes, so each is sorted and quoted once. */
+export function membersOf(object: JsonObject): readonly Member[] {
   const keys = Object.keys(object);
-  if (keys.length > FEW_KEYS) return keys.sort();
-  for (let next = 1; next < keys.length; next++) {
-    const key = keys[next] ?? "";
-    let at = next;
-    for (; at > 0 && (keys[at - 1] ?? "") > key; at--) keys[at] = keys[at - 1] ?? "";
-    keys[at] = key;
-  }
-  return keys;
+  if (keys.length > FEW_KEYS) return keys.sort().map(toMember);
+  const alike = shapes.get(keys[0]) ?? [];
+  for (const shape of alike) if (isSameList(shape.keys, keys)) return shape.members;
+  const members = keys.toSorted().map(toMember);
+  if (shapes.size >= MOST_FIRST_KEYS) shapes.clear();
+  shapes.set(keys[0], [{ keys, members }, ...alike.slice(0, MOST_ALIKE)]);
+  return members;
+}
+
+function toMember(key: string): Member {
+  const label = `${quote(key)}:`;
+  return { key, label, first: `{${label}`, later: `,${label}` };
+}
+
+function isSameList(a: readonly string[], b: readonly string[]): boolean {
+  if (a.length !== b.length) return false;
+  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
+  return true;
 }
 
 /** Undefined unless the text is a JSON object. */

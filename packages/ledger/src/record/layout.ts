@@ -1,6 +1,6 @@
 import { toText } from "../crypto/bytes.ts";
 import type { Cryptography } from "../crypto/cryptography.ts";
-import { canonicalJson, type Json, type JsonObject, repeatsKey, sortedKeys, toObject } from "../json.ts";
+import { canonicalJson, type Json, type JsonObject, membersOf, repeatsKey, toObject } from "../json.ts";
 
 /** Containers nested this deep stay on one line. */
 const INLINE_DEPTH = 3;
@@ -54,11 +54,11 @@ class Layout {
 
   private addObject(object: JsonObject, depth: number): void {
     let opening = "{";
-    for (const key of sortedKeys(object)) {
+    for (const { key, label } of membersOf(object)) {
       const member = object[key];
       if (member === undefined) continue;
       this.write(opening, BREAKS[depth + 1]);
-      this.write(`${canonicalJson(key)}:`, " ");
+      this.write(label, " ");
       this.add(member, depth + 1);
       opening = ",";
     }
