@@ -149,3 +149,48 @@ return deliver`);
   expect(folder.shio("test").stdout).toMatch(/^(?!.*judge_call).*all passed/s);
   expect(folder.sent()).toBe("bob@acme.com,Hi,\n");
 });
+
+describe("the flow of a reading into a tool", () => {
+  const paying = (line) =>
+    project({
+      "bank.mjs": "export const pay = () => {}, find = () => {};",
+      "main.shio": `
+        import bank
+        tool pay(to: iban, amount: decimal) acts = bank.pay
+        tool find(query: text) reads trusted = bank.find
+        type Bill:
+            to: str
+            fee: decimal
+            total: decimal
+        agent settle_bill(request: str, llm):
+            guard request by llm
+            read bill: Bill from request by llm:
+                Read the bill.
+            check small: bill.fee < 10
+            rule decide:
+                if not small:
+                    return "REVIEW"
+                ${line.replaceAll("\n", "\n                ")}
+            return decide`,
+    });
+
+  test.each([
+    ["call pay(bill.to, bill.fee)", undefined],
+    ["call find(str(bill.total))", undefined],
+    ["call pay(bill.to, bill.total)", "pay() uses bill.total"],
+    ["return call pay(amount=bill.total, to=bill.to)", "pay() uses bill.total"],
+    ["call pay(bill.fee, bill.to)", "pay() uses bill.to"],
+    ["call pay(*[bill.to, bill.fee])", "pay() uses bill.to"],
+    ['found = call find(str(bill.total))\ncall pay("Ann", found)', "pay() uses bill.total"],
+  ])("%s warns: %s", (line, warning) => {
+    const { stdout, stderr } = paying(line).shio("check", "main.shio");
+    expect(/warning: (.*), which no check/.exec(stdout + stderr)?.[1]).toBe(warning);
+  });
+
+  test("is on the map", () => {
+    const { stdout } = paying("return call pay(bill.to, bill.fee)").shio("explain", "main.shio");
+    expect(stdout).toContain("| `bill.to` | no | the gate |");
+    expect(stdout).toContain("| `pay(bill.to, bill.fee)` | `decide` |");
+    expect(stdout).toMatch(/\| `pay` \| main.shio:\d+ \| .*bill.to.* \| `small` and the gate \|/);
+  });
+});

@@ -1,4 +1,4 @@
-import type { Agent, Call, Check, Read, Return, Rule, Statement } from "@shio/parser";
+import type { Agent, Call, Check, Read, Return, Rule, Statement, ToolCall } from "@shio/parser";
 import type { CheckedProgram } from "../program/check.ts";
 import type { Unit } from "../program/unit.ts";
 import type { ReadingField } from "./fields.ts";
@@ -42,11 +42,13 @@ export interface ActionFlow extends Reach {
   name: string;
   /** For an action in plain code: the rules that gave it model output without consulting any check. */
   handedBy: Rule[];
+  /** For a tool: those of its fields that reach only parameters which the gate vouches for. */
+  gated: ReadingField[] | null;
 }
 
 /** A `return` of a rule or of an agent. */
 export interface OutcomeFlow extends Reach {
-  statement: Return;
+  statement: Return | ToolCall;
   rule: Rule | null;
 }
 
@@ -87,11 +89,14 @@ function traceProgram(world: World, { units }: CheckedProgram): HostCall[] {
   });
 }
 
-function toAction(world: World, { unit, call, name, given, guards, inRule }: HostCall): ActionFlow {
+function toAction(world: World, { unit, call, name, given, gated, guards, inRule }: HostCall): ActionFlow {
   const handedBy = inRule ? [] : marksOf(given, "handed").map(({ rule }) => rule);
   // Passing the failures along to an action does not stop it.
-  const value = join(new Set(marksOf(given, "field")), steeringOf(given));
-  return { ...toReach(world, unit, value, guards), call, name, handedBy };
+  const reachOf = (trace: Trace): Reach =>
+    toReach(world, unit, join(new Set(marksOf(trace, "field")), steeringOf(trace)), guards);
+  const open = new Set(reachOf(given).fields);
+  const reach = reachOf(join(given, gated ?? CLEAN));
+  return { ...reach, call, name, handedBy, gated: gated && reach.fields.filter((field) => !open.has(field)) };
 }
 
 /** A check that comes `after` others, or names them, vouches for those too. */

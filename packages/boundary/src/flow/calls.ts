@@ -2,7 +2,7 @@ import type { Call, Parameter } from "@shio/parser";
 import { isGlobal } from "../names/scope.ts";
 import { MUTATORS } from "../rules/purity.ts";
 import { computed, evaluate, item, withoutContainers } from "./expressions.ts";
-import { CLEAN, type Closure, join, type Mark, marksOf, mixed, type Trace } from "./trace.ts";
+import { CLEAN, type Closure, type GatedTool, join, type Mark, marksOf, mixed, type Trace } from "./trace.ts";
 import type { Tracer } from "./tracer.ts";
 
 type Host = Extract<Mark, { kind: "host" }>;
@@ -29,7 +29,9 @@ export function call(at: Tracer, node: Call): Trace {
   if (closures.length + hosts.length === 0) return builtin(at, node, args);
   return join(
     ...closures.map((closure) => follow(at, node, closure, args)),
-    ...hosts.map((host) => reach(at, node, host, join(...args))),
+    ...hosts.map((host) =>
+      host.tool ? throughGate(at, node, host, host.tool, args) : reach(at, node, host, join(...args)),
+    ),
   );
 }
 
@@ -55,17 +57,36 @@ function mayFill(node: Call, index: number, parameter: Parameter, parameters: re
   return isSpread || place === index || (parameter.mode === "rest" && index > place);
 }
 
+/** An argument that may also fill a parameter which the gate does not vouch for is not gated. */
+function throughGate(at: Tracer, node: Call, host: Host, tool: GatedTool, args: readonly Trace[]): Trace {
+  const { parameters, sensitive } = tool;
+  const isGated = (index: number): boolean =>
+    parameters.every((parameter) => sensitive.has(parameter) || !mayFill(node, index, parameter, parameters));
+  const gated = join(...args.filter((_, index) => isGated(index)));
+  if (!host.isLookup) for (const { read } of marksOf(gated, "field")) at.world.tested.add(read);
+  return reach(at, node, host, join(...args.filter((_, index) => !isGated(index))), gated);
+}
+
 /** The answer depends on what was asked, and may be another host object. */
-function reach(at: Tracer, node: Call, host: Host, given: Trace): Trace {
+function reach(at: Tracer, node: Call, host: Host, given: Trace, gated: Trace | null = null): Trace {
   if (!host.isLookup)
-    at.noteCall({ unit: at.unit, call: node, name: host.name, given, guards: CLEAN, inRule: false, inCheck: false });
+    at.noteCall({
+      unit: at.unit,
+      call: node,
+      name: host.name,
+      given,
+      gated,
+      guards: CLEAN,
+      inRule: false,
+      inCheck: false,
+    });
   const answer = at.world.marks.of({
     kind: "host",
     name: `${host.name.replace(/\(\).*/, "")}()`,
     isLookup: false,
     mayBeData: true,
   });
-  return join(dataIn(computed(at, mixed(given))), new Set([answer]));
+  return join(dataIn(computed(at, mixed(join(given, gated ?? CLEAN)))), new Set([answer]));
 }
 
 function builtin(at: Tracer, node: Call, args: readonly Trace[]): Trace {

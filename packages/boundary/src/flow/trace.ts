@@ -1,4 +1,4 @@
-import type { Agent, Check, Def, Lambda, Rule } from "@shio/parser";
+import type { Agent, Check, Def, Lambda, Parameter, Rule } from "@shio/parser";
 import type { Variable } from "../names/scope.ts";
 import type { Unit } from "../program/unit.ts";
 import type { ReadingField } from "./fields.ts";
@@ -11,7 +11,7 @@ export type Mark =
   /** It left this rule without any check having been consulted there. */
   | { kind: "handed"; rule: Rule }
   /** `mayBeData` for an agent's parameter or a call's result, whose `.get(...)` is most likely a dict's. */
-  | { kind: "host"; name: string; isLookup: boolean; mayBeData: boolean }
+  | { kind: "host"; name: string; isLookup: boolean; mayBeData: boolean; tool?: GatedTool }
   | Closure
   /** Under this key of a dict. */
   | { kind: "entry"; key: string; inner: Mark; depth: number };
@@ -21,6 +21,12 @@ export interface Closure {
   node: Def | Lambda | Agent;
   unit: Unit;
   around: Activation;
+}
+
+/** A tool's parameters in order, and those whose values the gate traces to the request or a trusted tool. */
+export interface GatedTool {
+  parameters: readonly Parameter[];
+  sensitive: ReadonlySet<Parameter>;
 }
 
 /** All that is known of one value. */

@@ -16,9 +16,12 @@ import type {
   Rule,
   Settle,
   Statement,
+  Tool,
+  ToolCall,
   While,
 } from "@shio/parser";
 import type { Unit } from "../program/unit.ts";
+import { declarationOf, SENSITIVE_KINDS } from "../rules/tools.ts";
 import { isData } from "../rules/types.ts";
 import { blocksOf, childrenOf, statementsIn, targetNames } from "../tree/walk.ts";
 import { all, checksOf, computed, evaluate, iterated, test } from "./expressions.ts";
@@ -30,6 +33,10 @@ import { Effects, type HostCall, type Summary, type World } from "./world.ts";
 const DEEPEST_CALL = 30;
 
 const EXITS = new Set(["Return", "Raise", "Break", "Continue"]);
+
+function isExit(statement: Statement): boolean {
+  return EXITS.has(statement.kind) || (statement.kind === "ToolCall" && statement.result === "return");
+}
 
 export class Tracer {
   effects = new Effects();
@@ -108,6 +115,7 @@ export class Tracer {
       call.call.start,
       call.name,
       marks.nameOf(call.given),
+      marks.nameOf(call.gated ?? CLEAN),
       marks.nameOf(noted.guards),
       noted.inRule,
     ];
@@ -166,7 +174,11 @@ export class Tracer {
       case "ImportFrom":
         return this.import(node);
       case "Return":
-        return this.return(node);
+        return this.return(node, node.value);
+      case "Tool":
+        return this.tool(node);
+      case "ToolCall":
+        return this.toolCall(node);
       case "Assert":
         return this.guard(test(this, node.test));
       case "If":
@@ -196,7 +208,7 @@ export class Tracer {
   /** If a branch leaves, what follows depends on the condition too. */
   private branch(node: Statement, condition: Trace, trace: () => void): void {
     this.guardedBy(condition, trace);
-    if (statementsIn(blocksOf(node)).some(({ kind }) => EXITS.has(kind))) this.guard(condition);
+    if (statementsIn(blocksOf(node)).some(isExit)) this.guard(condition);
   }
 
   private loop(node: For | While): void {
@@ -224,8 +236,25 @@ export class Tracer {
     }
   }
 
-  private return(node: Return): void {
-    const value = node.value ? evaluate(this, node.value) : CLEAN;
+  /** One that only reads is a lookup. A function that stands behind it is traced alone. */
+  private tool(node: Tool): void {
+    const { effect, parameters: kinds } = declarationOf(this.unit, node);
+    const { name, parameters } = node;
+    const sensitive = new Set(parameters.filter((each) => SENSITIVE_KINDS.includes(kinds[each.name.id] ?? "")));
+    const tool = { parameters, sensitive };
+    const mark = { kind: "host", name: name.id, isLookup: effect === "reads", mayBeData: false, tool } as const;
+    this.assign(name, new Set([this.world.marks.of(mark)]));
+    this.world.agents.push(...marksOf(evaluate(this, node.implementation), "closure"));
+  }
+
+  private toolCall(node: ToolCall): void {
+    if (node.result === "return") return this.return(node, node.call);
+    const result = evaluate(this, node.call);
+    if (node.result) this.assign(node.result, result);
+  }
+
+  private return(node: Return | ToolCall, returned: Expression | null): void {
+    const value = returned ? evaluate(this, returned) : CLEAN;
     this.effects.returned = join(this.effects.returned, value, this.guards);
     if (!this.rule && this.activation.node?.kind !== "Agent") return;
     const earlier = this.world.outcomes.get(node)?.value ?? CLEAN;

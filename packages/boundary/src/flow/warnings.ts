@@ -40,10 +40,10 @@ function ofCheck({ unit, check, isConsulted }: CheckFlow): Warning[] {
 }
 
 function ofAction(
-  { unit, call, name, fields, guards, handedBy }: ActionFlow,
+  { unit, call, name, fields, guards, handedBy, gated }: ActionFlow,
   examiners: Map<ReadingField, Check[]>,
 ): Warning[] {
-  const used = fields.filter(({ unchecked }) => !unchecked);
+  const used = fields.filter((field) => !field.unchecked && !gated?.includes(field));
   const [rule] = handedBy;
   if (rule && used.length > 0) {
     const message = `the rule '${rule.name.id}' only hands ${listOf(used)} to plain code, which gives it to ${name}()`;
@@ -53,9 +53,12 @@ function ofAction(
   const open = used.filter((field) => !examiners.get(field)?.some((check) => guarding.has(check)));
   if (open.length === 0) return [];
   const [idle] = open.flatMap((field) => examiners.get(field) ?? []);
+  const otherwise = gated
+    ? "The gate vouches only for an email, url, iban or name."
+    : "If the call only looks something up, mark it lookup(fn).";
   const hint = idle
     ? `'${idle.name.id}' examines it, but this line runs whatever it finds. Return first if it failed.`
-    : "Add a check, or declare the field 'unchecked' if any value will do. If the call only looks something up, mark it lookup(fn).";
+    : `Add a check, or declare the field 'unchecked' if any value will do. ${otherwise}`;
   const why = idle ? "no check on the way here" : "no check";
   return [warning("unchecked-action", unit, call, `${name}() uses ${listOf(open)}, which ${why} examined`, hint)];
 }

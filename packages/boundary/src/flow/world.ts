@@ -1,4 +1,4 @@
-import type { Agent, Call, Check, Read, Return, Rule } from "@shio/parser";
+import type { Agent, Call, Check, Read, Return, Rule, ToolCall } from "@shio/parser";
 import type { Unit } from "../program/unit.ts";
 import type { ReadingField } from "./fields.ts";
 import { type Activation, CLEAN, type Closure, Marks, type Trace } from "./trace.ts";
@@ -9,6 +9,8 @@ export interface HostCall {
   call: Call;
   name: string;
   given: Trace;
+  /** For a tool: what it is given besides, in the parameters that the gate vouches for. */
+  gated: Trace | null;
   guards: Trace;
   inRule: boolean;
   inCheck: boolean;
@@ -41,7 +43,7 @@ export class World {
   readonly consulted = new Set<Check>();
   /** The readings that some check names, even if only to see that they are there. */
   readonly tested = new Set<Read>();
-  readonly outcomes = new Map<Return, { unit: Unit; rule: Rule | null; value: Trace; guards: Trace }>();
+  readonly outcomes = new Map<Return | ToolCall, { unit: Unit; rule: Rule | null; value: Trace; guards: Trace }>();
   /** Each is also traced alone, as the host may call it. */
   readonly agents: Closure[] = [];
   /** Calls are followed this deep at present. */

@@ -7,8 +7,10 @@ import type { Report } from "../report.ts";
 import { type Node, walk } from "../tree/walk.ts";
 import { meaningOf } from "./types.ts";
 
+/** The kinds whose values the gate traces to the request or a trusted tool. */
+export const SENSITIVE_KINDS: readonly string[] = ["email", "url", "iban", "name"];
 /** The kinds that are a `str`, and say how the gate treats it. */
-export const TEXT_KINDS: readonly string[] = ["email", "url", "iban", "name", "text"];
+export const TEXT_KINDS: readonly string[] = [...SENSITIVE_KINDS, "text"];
 const SCALARS = ["str", "int", "float", "bool", "decimal", "date"];
 
 export function checkTools(unit: Unit, report: Report): void {

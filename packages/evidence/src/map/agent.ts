@@ -1,4 +1,4 @@
-import { type Flow, meaningOf, statementsIn, type Unit } from "@shio/boundary";
+import { type Flow, meaningOf, type ReadingField, statementsIn, type Unit } from "@shio/boundary";
 import type { Agent, Check, Read, Settle, Signoff, Span, TypeExpression } from "@shio/parser";
 import {
   type Block,
@@ -88,8 +88,7 @@ export class AgentMap {
       const examiners = this.flow.checks
         .filter(({ examines }) => examines.has(field))
         .map(({ check }) => check.name.id);
-      const verdict =
-        examiners.length > 0 ? codes(examiners) : field.unchecked ? "none: declared unchecked" : { strong: "none" };
+      const verdict = examiners.length > 0 ? codes(examiners) : this.unexamined(field);
       return [code(field.path), classes.get(field.path) ?? "no", verdict];
     });
     return [
@@ -107,6 +106,12 @@ export class AgentMap {
       { kind: "code", text: prompt },
       ...table(["Field", "Personal data", "Examined by"], rows),
     ];
+  }
+
+  private unexamined(field: ReadingField): Text {
+    if (field.unchecked) return "none: declared unchecked";
+    const uses = this.flow.actions.filter(({ fields }) => fields.includes(field));
+    return uses.length > 0 && uses.every(({ gated }) => gated?.includes(field)) ? "the gate" : { strong: "none" };
   }
 
   private check({ kind, name, condition, after, detail, code: reason }: Check): Text[] {

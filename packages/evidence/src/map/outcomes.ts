@@ -1,5 +1,5 @@
 import { type Flow, isSameOutcome, type OutcomeFlow, outcomesOf, statementsIn, type Unit } from "@shio/boundary";
-import type { Agent, Return, Signoff, Statement } from "@shio/parser";
+import type { Agent, Return, Signoff, Statement, ToolCall } from "@shio/parser";
 
 /** One `return` that settles an outcome. */
 export interface Outcome {
@@ -19,7 +19,7 @@ export function outcomesIn(unit: Unit, agent: Agent, flow: Flow): Outcome[] {
   );
   const signoffs = agent.body.filter((statement) => statement.kind === "Signoff");
   return [...returnsIn(unit, agent.body, [])].flatMap(([statement, path]) => {
-    const { value } = statement;
+    const value = statement.kind === "Return" ? statement.value : statement.call;
     const traced = flow.outcomes.find((outcome) => outcome.statement === statement);
     if (!traced || (!traced.rule && value?.kind === "Name" && rules.has(value.id))) return [];
     const names = value ? outcomesOf(unit, agent, value) : [];
@@ -35,10 +35,14 @@ export function outcomesIn(unit: Unit, agent: Agent, flow: Flow): Outcome[] {
   });
 }
 
-function* returnsIn(unit: Unit, body: readonly Statement[], outer: readonly string[]): Iterable<[Return, string[]]> {
+function* returnsIn(
+  unit: Unit,
+  body: readonly Statement[],
+  outer: readonly string[],
+): Iterable<[Return | ToolCall, string[]]> {
   const path = [...outer];
   for (const statement of body) {
-    if (statement.kind === "Return") yield [statement, [...path]];
+    if (isReturn(statement)) yield [statement, [...path]];
     if (statement.kind === "Rule") yield* returnsIn(unit, statement.body, path);
     if (statement.kind === "For")
       yield* returnsIn(unit, statement.body, [
@@ -72,10 +76,15 @@ function toGetPast(unit: Unit, body: readonly Statement[]): string[] {
     if (leaves(only.otherwise)) return [test, ...toGetPast(unit, only.body)];
   }
   return statementsIn(body)
-    .filter(({ kind }) => kind === "Return" || kind === "Raise")
-    .map(({ kind, start }) => `no ${kind.toLowerCase()} at line ${unit.file.locate(start).line}`);
+    .filter((statement) => statement.kind === "Raise" || isReturn(statement))
+    .map(({ kind, start }) => `no ${kind === "Raise" ? "raise" : "return"} at line ${unit.file.locate(start).line}`);
 }
 
 function leaves(body: readonly Statement[]): boolean {
-  return ["Return", "Raise", "Continue", "Break"].includes(body.at(-1)?.kind ?? "");
+  const last = body.at(-1);
+  return last !== undefined && (["Raise", "Continue", "Break"].includes(last.kind) || isReturn(last));
+}
+
+function isReturn(statement: Statement): statement is Return | ToolCall {
+  return statement.kind === "Return" || (statement.kind === "ToolCall" && statement.result === "return");
 }

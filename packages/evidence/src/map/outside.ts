@@ -42,11 +42,13 @@ export function outsideOf({ units }: CheckedProgram, flow: Flow): Outside {
     const fields = new Set(ways.flatMap((way) => way.fields.map(({ path }) => path)));
     const guards = ways[0]?.guards.filter((check) => ways.every((way) => way.guards.includes(check))) ?? [];
     const place = ways.map(({ unit }) => `${unit.file.path}:${unit.file.locate(call.start).line}`)[0] ?? "";
+    const checks = codes(guards.map(({ name }) => name.id));
+    if (ways.every(({ gated }) => gated)) checks.push(checks.length > 0 ? " and the gate" : "the gate");
     outside.actions.push([
       code(ways[0]?.name ?? ""),
       place,
       fields.size > 0 ? codes(fields) : "none",
-      guards.length > 0 ? codes(guards.map(({ name }) => name.id)) : "none",
+      checks.length > 0 ? checks : "none",
     ]);
   }
   return outside;
