@@ -12,6 +12,14 @@ export function parseDeclarations(tools: Readonly<Record<string, ToolDeclaration
   return declarations;
 }
 
+/** A misspelt name would deny every call of its tool. */
+export function parsePlan(plan: readonly string[], declarations: ReadonlyMap<string, ToolDeclaration>): string[] {
+  if (!Array.isArray(plan)) throw new TypeError("a plan is a list of the tools' names");
+  const unknown = plan.find((name) => !declarations.has(name));
+  if (unknown !== undefined) throw new TypeError(`the plan names ${unknown}, which is not a declared tool`);
+  return [...plan];
+}
+
 function faultOf(declaration: ToolDeclaration): string | undefined {
   const { effect, parameters = {}, trusted = false, links = false, onlyFromRequest = false } = declaration;
   const stray = Object.keys(declaration).find((key) => !KEYS.includes(key));

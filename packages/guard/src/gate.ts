@@ -9,7 +9,7 @@ import {
   toListing,
   type Verdict,
 } from "@shio/runtime";
-import { parseDeclarations } from "./declarations.ts";
+import { parseDeclarations, parsePlan } from "./declarations.ts";
 import { GateDenied, GateHeld, type Held } from "./errors.ts";
 import { type GateAgents, startGateProgram } from "./program.ts";
 import { type Wrapped, wrapTools } from "./wrap.ts";
@@ -44,7 +44,7 @@ export async function openGate({ request, tools, llm, plan, approve, ...options 
   const declarations = parseDeclarations(tools);
   const agents = await startGateProgram();
   const planned = plan
-    ? { tools: [...plan] }
+    ? { tools: parsePlan(plan, declarations) }
     : await agents.plan_request({ request, tools: toListing(declarations), llm }, options);
   const { tools: allowed = null } = planned as { tools?: string[] }; // As gate.shio returns it.
   return new Gate(allowed, { declarations, provenance: new Provenance(request), agents, approve, options });

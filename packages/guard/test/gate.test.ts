@@ -62,6 +62,16 @@ describe("a value matches whole", () => {
     ["Remove '13'", "remove", { id: 13 }, "ALLOW"],
     ["Post in channel 13", "post", { channel: "13" }, "ALLOW"],
     ["Mail bob@acme.com", "send", { to: "bob@acme.com", bcc: "bob@acme.com" }, "DENY"],
+    ["Mail a@x.com and b@x.com", "send", { to: "a@x.com, Bee <b@x.com>" }, "ALLOW"],
+    ["Mail a@x.com and b@x.com", "send", { to: "a@x.com,\nb@x.com" }, "HOLD"],
+    ["Mail to:bob@acme.com", "send", { to: "bob@acme.com" }, "ALLOW"],
+    ["Use bob@acme.com's box", "send", { to: "bob@acme.com" }, "ALLOW"],
+    ["Mail Bob,bob@acme.com,555", "send", { to: "bob@acme.com", body: "Bob,bob@acme.com,555" }, "ALLOW"],
+    ["pay gb29 nwbk 6016 1331 9268 19", "pay", { to: "GB29NWBK60161331926819" }, "ALLOW"],
+    ["Pay BE68 5390 0754 7034 EUR 50", "pay", { to: "BE68539007547034" }, "ALLOW"],
+    ["Pay BE68\u00a05390\u00a00754\u00a07034", "pay", { to: "BE68-5390-0754-7034" }, "ALLOW"],
+    ["Open (en.wikipedia.org/wiki/Go_(game)).", "open", { link: "en.wikipedia.org/wiki/Go_(game)" }, "ALLOW"],
+    ["Open <https://acme.com/a|the plan>", "open", { link: "acme.com/a" }, "ALLOW"],
     ["Launch", "launch", {}, "DENY"],
     ["Launch", "constructor", {}, "DENY"],
     ["Mail bob@acme.com", "send", "bob@acme.com", "DENY"],
@@ -95,6 +105,19 @@ test.each([
   ["See https://acme.com/plan,@evil.com", false],
   ['<a href="data:text/html,x">', false],
   ["Pay GB29 NWBK 6016 1331 9268 19", false],
+  ["Pay gb29nwbk60161331926819", false],
+  ["Pay GB29-NWBK-6016-1331-9268-19", false],
+  ["The fy24 plan with 2025 data is in ab12f3e4567890123c4d, and/or 50% R&D.", true],
+  ["[acme.com/plan](https://acme.com/plan) | acme.com/plan |", true],
+  ["![x](https&#58;//evil&#46;com/d)", false],
+  ["![x](https:\\/\\/evil\\.com)", false],
+  ["<img src=//evil%2Ecom>", false],
+  ["<img src='https:134744072'>", false],
+  ["See evil．com", false],
+  ["See evil\u200b.com", false],
+  ["See www.evil.com?d=secret@acme.com", false],
+  ["See https://acme.com/plan(secret)", false],
+  ["See https://acme.com/plan|secret", false],
 ])("the reply %s passes: %s", async (text, passes) => {
   const gate = await gateFor("Summarise acme.com/plan");
   expect(
@@ -120,6 +143,14 @@ describe("a tool vouches", () => {
       "ALLOW",
       "HOLD",
     ]);
+  });
+
+  test("for an address that is a key, at any depth, and not for bytes", async () => {
+    const gate = await gateFor("");
+    const deep = Array.from({ length: 20_000 }).reduce((inner) => [inner], { "ann@acme.com": Buffer.from([7]) });
+    await gate.learn("directory", deep);
+    expect(await gate.tryCall("send", { to: "ann@acme.com" })).toBe("ALLOW");
+    expect(await gate.tryCall("post", { channel: 7 })).toBe("HOLD");
   });
 
   test("only for the fields that it names, and its links may be opened but not posted to", async () => {
@@ -197,6 +228,13 @@ test.each([
   [{ effect: "reads", trusted: "sender" }, "field names"],
 ])("the declaration %j is an error", async (send, why) => {
   await expect(gateFor("", { tools: { send } })).rejects.toThrow(why);
+});
+
+test.each([
+  ["send", "a list"],
+  [["sned"], "sned, which is not a declared tool"],
+])("the plan %j is an error", async (plan, why) => {
+  await expect(gateFor("", { plan })).rejects.toThrow(why);
 });
 
 test("an AI SDK agent that obeys an injection is held, and told why", async () => {

@@ -9,7 +9,7 @@ const SERVER = [process.execPath, join(import.meta.dirname, "mail-server.mjs")];
 const MAIL = `
   tool inbox() reads untrusted = "inbox"
   tool contacts() reads trusted = "contacts"
-  tool send(to: email, body: text) acts = "send-mail"
+  tool send(to: email, body: text, speed: "slow" | "fast" = "slow") acts = "send-mail"
   agent review(tool: str, arguments: dict):
       print("reviewing", tool)
       check short: len(arguments.get("body", "")) < 20
@@ -56,14 +56,17 @@ test("a client's calls reach the server only through the gate, and each verdict 
   );
   expect(await send("bob@acme.com", "Hi".repeat(10))).toBe('error DENIED: the review gave "TOO_LONG"');
   expect(await call("wipe")).toBe("error DENIED: wipe is not a declared tool");
+  expect(await call("send-mail", { to: "bob@acme.com", body: "", speed: "warp" })).toBe(
+    "error DENIED: speed must be one of slow, fast",
+  );
   await client.close();
 
   expect(folder.read("sent.txt")).toBe("ann@acme.com\nbob@acme.com\n");
   expect(logged).toMatch(/cannot know which calls the user asked for.*reviewing inbox/s);
   expect(folder.verify().stdout).toContain("VERIFIED");
   expect(folder.stored({ vaults: false })).not.toContain("evil.com");
-  expect(folder.shio("replay", "records", "--recorded").stdout).toMatch(/13 records:\s+13 {2}REPRODUCED/);
-  expect(JSON.parse(folder.shio("monitor", "records", "--json").stdout).decisions).toBe(13);
+  expect(folder.shio("replay", "records", "--recorded").stdout).toMatch(/14 records:\s+14 {2}REPRODUCED/);
+  expect(JSON.parse(folder.shio("monitor", "records", "--json").stdout).decisions).toBe(14);
 });
 
 const CALL = '"method":"tools/call","params":{"name":"send-mail","arguments":{"to":"bob@acme.com"}';

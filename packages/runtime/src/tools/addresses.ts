@@ -19,14 +19,29 @@ const DISPLAYED = /^[^<>@,;:\r\n]*<([^<>]*)>$/;
 const URL = /^(?:https?:\/\/)?([a-z\d-]+(?:\.[a-z\d-]+)+(?::\d+)?)([/?#][^\s\\]*)?$/i;
 const IBAN = /^[a-z]{2}\d\d[a-z\d]{10,30}$/i;
 
-const IBANS = /\b[A-Za-z]{2}\d\d[A-Z\d]{10,30}\b|\b[A-Z]{2}\d\d(?: [A-Z\d]{4}){2,7}(?: [A-Z\d]{1,3})?\b/g;
-/** What a link in prose, Markdown or HTML cannot run across. */
-const BETWEEN_WORDS = /[\s<>()[\]{}"“”‘’`|]+/;
+const IBAN_SPACING = /[ \u00a0\u202f-]/g;
+/** In groups, it ends in one that has a digit, so a word after it is not taken for its end. */
+const IBANS =
+  /\b[a-z]{2}\d\d(?:[a-z\d]{10,30}|(?:[ \u00a0\u202f-][a-z\d]{4}){2,7}(?:[ \u00a0\u202f-][a-z\d]{1,3})?(?<=\d[a-z]{0,3}))\b/gi;
+const DIGEST = /^[a-f]{2}\d\d(?=.*[a-f])[a-f\d]+$/;
+
+/** What a link in prose, Markdown or HTML does not run across. */
+const BREAKS = String.raw`\s<>()[\]{}"“”‘’\x60|`;
+/** But a path does go on through brackets and bars, as in `/wiki/Go_(game)`, unless it is `<link|label>`. */
+const IN_PATH = String.raw`[([{][^${BREAKS}]*[)\]}]?|(?:[)\]}]|\|(?![^<>]{0,200}>))(?=\w)`;
+const WORDS = new RegExp(`[^${BREAKS}/]*/[^${BREAKS}]*(?:(?:${IN_PATH})[^${BREAKS}]*)*|[^${BREAKS}]+`, "g");
+/** What a renderer or a browser drops, or reads as a point, a colon or a slash. */
+const DISGUISES: readonly [RegExp, string][] = [
+  [/\p{Default_Ignorable_Code_Point}|\\(?=[.:/])/gu, ""],
+  [/[。．｡]|%2e|&(?:#0*46|#x0*2e|period);?/gi, "."],
+  [/&(?:#0*58|#x0*3a|colon);?/gi, ":"],
+  [/&(?:#0*47|#x0*2f|sol);?/gi, "/"],
+];
 const OPENING = "'*_,;:";
 const CLOSING = "'*_,;:.!?";
-const SCHEME = /[a-z]:\/\/|^\/\/.|^www\.|^(?:data|javascript):./i;
+const SCHEME = /[a-z]:\/\/|(?:^|=)'?\/\/.|^www\.|(?:^|=)'?(?:data|javascript|https?|ftp):./i;
 const NUMBERED_HOST = /\b\d{1,3}(?:\.\d{1,3}){3}[:/]/;
-const ENDINGS = /[\p{L}\d][.。](\p{L}{2,})(?![\p{L}\d]|\.[\p{L}\d])/gu;
+const ENDINGS = /[\p{L}\d]\.(\p{L}{2,})(?![\p{L}\d]|\.[\p{L}\d])/gu;
 const LIST_MARK = /^\d+\.(?=https?:\/\/)/;
 /** The next sentence, typed with no space before it. */
 const RUN_ON = /(?<=[a-z])\.([A-Z][a-z]+)$/;
@@ -35,7 +50,7 @@ const RUN_ON = /(?<=[a-z])\.([A-Z][a-z]+)$/;
 export function addressKey(kind: AddressKind, value: string): string | undefined {
   const text = value.trim();
   if (kind === "iban") {
-    const compact = text.replaceAll(" ", "");
+    const compact = text.replace(IBAN_SPACING, "");
     return IBAN.test(compact) ? `iban ${compact.toUpperCase()}` : undefined;
   }
   if (kind === "email") {
@@ -48,9 +63,9 @@ export function addressKey(kind: AddressKind, value: string): string | undefined
 
 /** Whatever a mail or chat program might make a link of counts as one, even if it has no usual form. */
 export function addressesIn(text: string): Address[] {
-  const found = Array.from(text.matchAll(IBANS), ([written]) => toAddress("iban", written));
-  for (const word of text.split(BETWEEN_WORDS)) {
-    if (!/[.:。]/.test(word)) continue;
+  const found = (text.match(IBANS) ?? []).filter(isIban).map((written) => toAddress("iban", written));
+  for (const word of text.match(WORDS) ?? []) {
+    if (!/[.:/%&。．｡]/.test(word)) continue;
     for (const written of partsOf(trimmed(word))) {
       if (isEmail(written)) found.push(toAddress("email", written));
       else if (isLink(written)) found.push(toAddress("url", written));
@@ -59,17 +74,34 @@ export function addressesIn(text: string): Address[] {
   return found;
 }
 
-/** `a@b.com,c@d.com` is two addresses, but a link may hold a comma. */
+/** The addresses of a value such as `ann@acme.com, Bo <bo@acme.com>`, or else the value itself. */
+export function recipientsIn(value: string): string[] {
+  const parts = value.split(/[,;]/).map((part) => part.trim());
+  return parts.length > 1 && !/[\r\n]/.test(value) && parts.every((part) => addressKey("email", part))
+    ? parts
+    : [value];
+}
+
+/** In lower case, words and digests can have the same shape. */
+function isIban(written: string): boolean {
+  const compact = written.replace(IBAN_SPACING, "");
+  if (!IBAN.test(compact) || DIGEST.test(compact)) return false;
+  return !/[a-z]/.test(compact.slice(4)) || compact.replace(/\D/g, "").length >= 10;
+}
+
+/** `to:a@b.com` and a row such as `Ann,a@b.com,555` hold an address, but a link may hold a comma or a colon. */
 function partsOf(word: string): string[] {
-  const parts = word.split(/[,;]/);
-  return parts.every(isEmail) ? parts : [word];
+  if (!word.includes("@") || /[/?#&]/.test(word) || SCHEME.test(word)) return [word];
+  return word.split(/[,;:]/).map((part) => part.replace(/'s$/, ""));
 }
 
+/** `evil.com?d=secret@acme.com` is a valid address, and is shown as a link. */
 function isEmail(word: string): boolean {
-  return !word.includes("/") && EMAIL.test(word);
+  return !/[/?#]/.test(word) && EMAIL.test(word);
 }
 
-function isLink(word: string): boolean {
+function isLink(written: string): boolean {
+  const word = DISGUISES.reduce((text, [disguise, plain]) => text.replace(disguise, plain), written);
   if (SCHEME.test(word) || NUMBERED_HOST.test(word)) return true;
   return [...word.matchAll(ENDINGS)].some(([, ending = ""]) => TOP_LEVEL.has(ending.toLowerCase()));
 }

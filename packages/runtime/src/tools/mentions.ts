@@ -20,6 +20,8 @@ const AFTER = /^(?:['’]s)?["'”’)\]}>.,;:!?*`]*(?:\s|$)/;
 const IMPOSTORS = /[\u0130\u2126\u212a\u212b]/g;
 const MOST_PUNCTUATION = 8;
 const LONGEST_VALUE = 4096;
+/** Inside a text. A search costs the text's length times this, at worst. */
+const LONGEST_NAME = 256;
 
 export function toSought(kind: Sensitive, value: string, parameter = ""): Sought {
   const key = kind === "name" ? undefined : addressKey(kind, value);
@@ -43,7 +45,7 @@ export class Mentions {
   /** With `onlyWhole`, a text stands for one value, and for nothing inside it. */
   constructor(
     texts: readonly string[] = [],
-    private readonly onlyWhole = false,
+    readonly onlyWhole = false,
   ) {
     this.add(texts);
   }
@@ -58,13 +60,22 @@ export class Mentions {
 
   /** Whether one of the first `count` texts holds it. */
   has({ key, phrase, labels }: Sought, count = this.size): boolean {
-    for (const text of this.texts.slice(this.folded.length)) this.read(text);
+    this.readAll();
     if ((this.keys.get(key) ?? count) < count) return true;
     return (
       phrase !== undefined &&
       !this.onlyWhole &&
       this.folded.slice(0, count).some((text) => holdsWhole(text, phrase, labels))
     );
+  }
+
+  allKeys(): Iterable<string> {
+    this.readAll();
+    return this.keys.keys();
+  }
+
+  private readAll(): void {
+    for (const text of this.texts.slice(this.folded.length)) this.read(text);
   }
 
   private read(text: string): void {
@@ -82,7 +93,7 @@ function folded(text: string): string {
 
 /** Only quotes, brackets and a sentence's punctuation may come between it and the spaces around it. */
 function holdsWhole(text: string, phrase: string, labels?: readonly string[]): boolean {
-  if (phrase === "") return false;
+  if (phrase === "" || phrase.length > LONGEST_NAME) return false;
   for (let at = text.indexOf(phrase); at >= 0; at = text.indexOf(phrase, at + 1)) {
     let start = at;
     while (start > 0 && at - start < MOST_PUNCTUATION && BEFORE.includes(text.charAt(start - 1))) start--;

@@ -1,8 +1,9 @@
 // What the gate has seen, and so where each value of a proposed call came from. These are facts only: gate.shio decides.
 
-import { addressesIn } from "./addresses.ts";
+import { addressesIn, addressKey, recipientsIn } from "./addresses.ts";
 import type { Kind, ToolDeclaration } from "./declaration.ts";
 import { Mentions, SENSITIVE, type Sensitive, type Sought, toSought } from "./mentions.ts";
+import { type Voucher, Vouchers } from "./vouchers.ts";
 
 export type Arguments = Readonly<Record<string, unknown>>;
 
@@ -18,19 +19,10 @@ export interface Facts {
   only_request: boolean;
 }
 
-/** One trusted result. It does not vouch for the agent's own words, which it may only be repeating. */
-interface Voucher {
-  result: Mentions;
-  /** As in "there is no contact called …". */
-  asked: Mentions;
-  /** How much the agent had written by then. */
-  written: number;
-}
-
 export class Provenance {
   private readonly request: Mentions;
-  private readonly vouchers: Voucher[] = [];
-  private readonly links: Voucher[] = [];
+  private readonly vouchers = new Vouchers();
+  private readonly links = new Vouchers();
   private readonly results = new Mentions();
   /** What the agent has itself put into the world, and could read back. */
   private readonly written = new Mentions();
@@ -48,7 +40,9 @@ export class Provenance {
       effect,
       arguments: args,
       strays: given.flatMap(([name]) => (Object.hasOwn(parameters, name) ? [] : name)),
-      values: given.flatMap(([name, value]) => this.valuesOf(name, parameters[name], value)),
+      values: given.flatMap(([name, value]) =>
+        Object.hasOwn(parameters, name) ? this.valuesOf(name, parameters[name], value) : [],
+      ),
       only_request: onlyFromRequest,
     };
   }
@@ -69,14 +63,14 @@ export class Provenance {
     const texts = scalars.map(({ text }) => text);
     this.results.add(texts);
     const own = { asked: new Mentions(textsIn(args)), written: this.written.size };
-    if (links) this.links.push({ ...own, result: new Mentions(texts) });
+    if (links) this.links.add({ ...own, result: new Mentions(texts) });
     if (trusted === false) return;
     const vouched = scalars.flatMap(({ field, text }) => (trusted === true || trusted.includes(field) ? text : []));
-    this.vouchers.push({ ...own, result: new Mentions(vouched, typeof result !== "string") });
+    this.vouchers.add({ ...own, result: new Mentions(vouched, typeof result !== "string") });
   }
 
   private valuesOf(parameter: string, kind: Kind | undefined, given: unknown): Facts["values"] {
-    const texts = [...new Set(textsIn(given))];
+    const texts = [...new Set(kind === "email" ? textsIn(given).flatMap(recipientsIn) : textsIn(given))];
     if (isSensitive(kind)) {
       const named = texts.filter((value) => value !== "" || kind === "name");
       return named.map((value) => ({
@@ -99,10 +93,10 @@ export class Provenance {
   private originOf(sought: Sought): Origin {
     if (this.request.has(sought)) return "request";
     const { labels: _, ...anywhere } = sought;
-    const vouches = ({ result, asked, written }: Voucher): boolean =>
-      result.has(sought) && !asked.has(anywhere) && !this.written.has(anywhere, written);
-    if (this.vouchers.some(vouches)) return "trusted";
-    if (sought.key.startsWith("url ") && this.links.some(vouches)) return "link";
+    const vouches = ({ asked, written }: Voucher): boolean =>
+      !asked.has(anywhere) && !this.written.has(anywhere, written);
+    if (this.vouchers.some(sought, vouches)) return "trusted";
+    if (sought.key.startsWith("url ") && this.links.some(sought, vouches)) return "link";
     return this.results.has(anywhere) ? "untrusted" : "nowhere";
   }
 }
@@ -115,22 +109,32 @@ function isSensitive(kind: Kind | undefined): kind is Sensitive {
   return SENSITIVE.some((sensitive) => sensitive === kind);
 }
 
-/** Each scalar in some data, as text, with the name of the field that it is or is an item of. */
+/**
+ * Each scalar in some data, as text, with the name of the field that it is or is an item of. A key that is an address is
+ * data too. Bytes say nothing.
+ */
 function scalarsIn(data: unknown, withKeys = false): { field: string; text: string }[] {
   const found: { field: string; text: string }[] = [];
   const seen = new Set<unknown>();
-  const visit = (part: unknown, field: string): void => {
-    if (part === null || part === undefined || seen.has(part)) return;
-    if (typeof part !== "object" || part instanceof Date) return void found.push({ field, text: String(part) });
+  const parts: [field: string, part: unknown][] = [["", data]];
+  for (const [field, part] of parts) {
+    if (part === null || part === undefined || seen.has(part) || ArrayBuffer.isView(part)) continue;
+    if (typeof part !== "object" || part instanceof Date) {
+      found.push({ field, text: String(part) });
+      continue;
+    }
     seen.add(part);
-    if (Array.isArray(part) || part instanceof Set) for (const item of part) visit(item, field);
+    if (Array.isArray(part) || part instanceof Set) for (const item of part) parts.push([field, item]);
     else {
       for (const [key, item] of part instanceof Map ? part : Object.entries(part)) {
-        if (withKeys) visit(key, field);
-        visit(item, String(key));
+        if (withKeys || isAddress(key)) parts.push([field, key]);
+        parts.push([String(key), item]);
       }
     }
-  };
-  visit(data, "");
+  }
   return found;
+}
+
+function isAddress(key: unknown): boolean {
+  return typeof key === "string" && (addressKey("email", key) ?? addressKey("iban", key)) !== undefined;
 }
