@@ -70,3 +70,14 @@ test("a module's heap, deque and ordered dict are frozen", () => {
                 print("frozen")`);
   expect(stdout).toBe("frozen\n".repeat(4));
 });
+
+test("a name that a module lacks gets a hint of only the names that can be imported", () => {
+  const { status, stdout, stderr } = project({ "main.shio": "from decimal import Nope" }).shio("check", "main.shio");
+  expect(status).toBe(1);
+  expect(stdout + stderr).toContain("ROUND_HALF_UP");
+  expect(stdout + stderr).not.toContain("getcontext");
+});
+
+test("a module of Python's that is left out is not sent to npm", () => {
+  expect(run("from fractions import Fraction").stderr).toContain("Use decimal.Decimal");
+});

@@ -28,7 +28,11 @@ const THE_SHIO_WAY = new Map<string, string>([
   ["dataclasses", "Declare a 'type'."],
   ["pydantic", "Declare a 'type'."],
   ["enum", 'Declare a choice in a type: kind: "a" | "b".'],
-  ["logging", "Use print(...)."],
+  ["abc", "Declare a 'type'."],
+  ["fractions", "Use decimal.Decimal, or keep the numerator and denominator as ints."],
+  ["calendar", "Use datetime."],
+  ["contextlib", "Write try and finally."],
+  ...["logging", "pprint", "warnings", "traceback"].map((name): [string, string] => [name, "Use print(...)."]),
   ...["asyncio", "threading", "concurrent", "multiprocessing"].map((name): [string, string] => [
     name,
     "Host promises are awaited for you. Outside an agent, parallel(fn, items) runs a batch.",

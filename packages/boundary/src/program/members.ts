@@ -19,10 +19,10 @@ export async function checkMembers(
   const reported = new Set(diagnostics.map(({ file, span }) => `${file.path} ${span.start}`));
   for (const unit of program.units) {
     for (const { module, member, span } of usesIn(unit)) {
-      const members = await membersOf(module);
+      const members = (await membersOf(module)).filter((name) => !LEFT_OUT.has(`${module}.${name}`));
       const instead = LEFT_OUT.get(`${module}.${member}`);
-      if ((!instead && members.includes(member)) || reported.has(`${unit.file.path} ${span.start}`)) continue;
-      const near = suggest(member, [...members]);
+      if (members.includes(member) || reported.has(`${unit.file.path} ${span.start}`)) continue;
+      const near = suggest(member, members);
       const hint = instead ?? (near ? `Did you mean '${near}'?` : `It has ${members.join(", ")}.`);
       const message = `Shio's '${module}' has no '${member}'`;
       const { start, end } = span;

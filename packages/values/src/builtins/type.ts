@@ -1,4 +1,4 @@
-import { Fn, indexMethods } from "../calls/function.ts";
+import { BuiltinFn, Fn, indexMethods } from "../calls/function.ts";
 import { NamedTuple } from "../collections/sequences.ts";
 import type { FunctionDefinitions, MethodTable } from "../core/definitions.ts";
 import type { Task } from "../core/suspension.ts";
@@ -25,7 +25,7 @@ export class BuiltinType extends ShioType {
 
   constructor(qualifiedName: string, { construct, base, methods, statics }: TypeDefinition = {}) {
     super(qualifiedName, base ? [base] : []);
-    this.construct = construct && new Fn(this.name, ...construct);
+    this.construct = construct && new BuiltinFn(this.name, ...construct);
     this.statics = new Map(statics);
     this.methods = methods;
     typesByName.set(qualifiedName, this);

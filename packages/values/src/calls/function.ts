@@ -39,10 +39,14 @@ export class Fn extends ShioObject {
   override invoke(args: Value[], keywords: Keywords | undefined): Value | Task {
     this.parsed ??= Signature.of(this.signature);
     if (keywords !== undefined || !this.parsed.isDirect(args.length, true))
-      return this.parsed.apply(this.name, args, keywords, this.impl);
+      return this.bindThenRun(this.parsed, args, keywords);
     const impl = this.impl as Loose; // The signature vouches for the arguments.
     if (args.length === 1) return impl(args[0]);
     return args.length === 2 ? impl(args[0], args[1]) : impl(...args);
+  }
+
+  protected bindThenRun(signature: Signature, args: Value[], keywords: Keywords | undefined): Value | Task {
+    return signature.apply(this.name, args, keywords, this.impl);
   }
 
   /** A JavaScript function that takes `count` positional arguments as they are, if there is one. */
@@ -58,13 +62,18 @@ function gathering(impl: Loose): Loose {
   return (...args) => impl(args);
 }
 
-class BuiltinFn extends Fn {
+export class BuiltinFn extends Fn {
   override get typeName(): string {
     return "builtin_function_or_method";
   }
 
   override repr(): string {
     return `<built-in function ${this.name}>`;
+  }
+
+  protected override bindThenRun(signature: Signature, args: Value[], keywords: Keywords | undefined): Value | Task {
+    if (signature.isMisused(args.length, keywords)) signature.refuseAsBuiltin(this.name, args.length, keywords);
+    return super.bindThenRun(signature, args, keywords);
   }
 }
 
@@ -92,6 +101,8 @@ export class Method {
     this.parsed ??= Signature.of(this.signature);
     const impl = this.impl as Loose; // The signature vouches for the arguments.
     if (keywords === undefined && this.parsed.isDirect(args.length, true)) return impl(self, ...args);
+    if (this.parsed.isMisused(args.length, keywords))
+      this.parsed.refuseAsBuiltin(this.name, args.length, keywords, `${typeLabel(self)}.`);
     return this.parsed.apply(this.name, args, keywords, (...bound) => impl(self, ...bound));
   }
 

@@ -76,6 +76,26 @@ export class Signature {
     return this.takesOnlyRest && !(waits && this.drained.length > 0);
   }
 
+  /** Whether the call cannot fit parameters that are all positional-only. */
+  isMisused(count: number, keywords: Keywords | undefined): boolean {
+    const isFixed = this.mostDirect >= 0 && this.byKeyword.size === 0;
+    return isFixed && (count < this.required || count > this.mostDirect || Boolean(keywords?.size));
+  }
+
+  /** CPython words such a mistake differently for a built-in than for a `def`. `owner` is a method's type and a point. */
+  refuseAsBuiltin(name: string, given: number, keywords: Keywords | undefined, owner = ""): never {
+    if (keywords?.size) fail("TypeError", `${owner}${name}() takes no keyword arguments`);
+    const [least, most] = [this.required, this.mostDirect];
+    if (least === most && most < 2) {
+      fail("TypeError", `${owner}${name}() takes ${most ? "exactly one argument" : "no arguments"} (${given} given)`);
+    }
+    const [side, bound] = given < least ? ["at least ", least] : ["at most ", most];
+    fail(
+      "TypeError",
+      `${name} expected ${least === most ? "" : side}${bound} argument${bound === 1 ? "" : "s"}, got ${given}`,
+    );
+  }
+
   /** Binds the arguments, drains those that ask for it, and hands them to `run`. */
   apply(name: string, args: Value[], keywords: Keywords | undefined, run: Implementation): Value | Task {
     const bound = this.bind(name, args, keywords);

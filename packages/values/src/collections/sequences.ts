@@ -8,6 +8,7 @@ import type { Value } from "../core/value.ts";
 import { fail } from "../errors/exception.ts";
 import { checkItemCount } from "../errors/limits.ts";
 import { isIterable, iterate, toArray } from "../iteration/iterator.ts";
+import { asInt } from "../numbers/int.ts";
 import { typeLabel } from "../operators/access.ts";
 import { repeatCount } from "../operators/arithmetic.ts";
 import { holds, isOrdered, isSameOrEqual } from "../operators/comparison.ts";
@@ -274,7 +275,7 @@ export class List extends Sequence {
 export const tupleMethods = defineMethods<Sequence>({
   "count(value, /)": (self, wanted) => self.items.filter((item) => isSameOrEqual(item, wanted)).length,
   "index(value, start?, stop?, /)": (self, wanted, start = 0, stop = self.items.length) => {
-    if (start === null || stop === null)
+    if (asInt(start) === undefined || asInt(stop) === undefined)
       fail("TypeError", "slice indices must be integers or have an __index__ method");
     const within = new Slice(start, stop, null).resolve(self.items.length);
     const at = self.indexOf(wanted, within.start);

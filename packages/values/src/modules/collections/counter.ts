@@ -1,4 +1,4 @@
-import { toSize } from "../../calls/arguments.ts";
+import { toInteger, toSize } from "../../calls/arguments.ts";
 import { Dict, dictMethods } from "../../collections/dict.ts";
 import { List, Tuple } from "../../collections/sequences.ts";
 import { ShioSet } from "../../collections/set.ts";
@@ -112,7 +112,7 @@ function* elements(counter: Counter): Flow {
 export const counterMethods = defineMethods<Counter>(
   {
     "most_common(n?)": (self, count = null) => {
-      const top = self.mostCommon().slice(0, count === null ? undefined : Math.max(0, toSize(count)));
+      const top = self.mostCommon().slice(0, count === null ? undefined : Math.max(0, Number(toInteger(count))));
       return new List(top.map((entry) => new Tuple(entry)));
     },
     "elements()": (self) => new ShioIterator("chain", elements(self), false),
