@@ -1,5 +1,6 @@
 // At full size this takes about a quarter of an hour, and 15 GB of disk.
 
+import { startConsole } from "@shio/console";
 import { atLeast, atMost, interleave, type Row, type Suite, time, withScratch } from "../harness.ts";
 import { Office, PUBLIC_KEY } from "./office.ts";
 
@@ -19,7 +20,8 @@ export const suite: Suite = ({ quick }) =>
     office.decide("large", sizes.medium, 64);
     rows.push(await verifying(office, sizes));
     office.decide("large", sizes.large - sizes.medium, 256);
-    return [...rows, verifyMemory(office, sizes), await oneRecord(office, sizes), await atScale(office, sizes)];
+    rows.push(verifyMemory(office, sizes), await oneRecord(office, sizes), await listing(`${home}/large`, sizes));
+    return [...rows, await atScale(office, sizes)];
   });
 
 async function onEmpty(office: Office, { rounds, sample }: Sizes, concurrency: number): Promise<Row> {
@@ -113,6 +115,27 @@ async function oneRecord(office: Office, { rounds, large, peer }: Sizes): Promis
   const figures = { ...own, [`shio-lang erase, at ${counted(peer)}`]: peerErase };
   const targets = [atMost("the slowest, in ms", Math.max(...Object.values(own)), 1000)];
   return { work: `One record, by its id, among ${counted(large)}`, unit: "ms", figures, targets };
+}
+
+async function listing(folder: string, { rounds, large }: Sizes): Promise<Row> {
+  const { url, close } = await startConsole(folder, { keys: [], actor: "bench" });
+  const headers = { authorization: `Bearer ${new URL(url).searchParams.get("token")}` };
+  const search = (query: string) => (): Promise<number> =>
+    time(async () => {
+      const response = await fetch(new URL(`/api/decisions?q=${query}`, url), { headers });
+      if (!response.ok) throw new Error(await response.text());
+      await response.json();
+    });
+  const first = await search("")();
+  const later = await interleave(rounds, { "a page": search(""), "a search that finds nothing": search("absent") });
+  await close();
+  const targets = [atMost("once it is open, the slowest, in ms", Math.max(...Object.values(later)), 200)];
+  return {
+    work: `The console's list of ${counted(large)}`,
+    unit: "ms",
+    figures: { "the first page": first, ...later },
+    targets,
+  };
 }
 
 function counted(count: number): string {
