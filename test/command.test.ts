@@ -222,3 +222,11 @@ test("a surplus argument is repeated without its password", () => {
   const { status, stderr } = project().shio("keygen", "keys", "postgres://ann:s3cret@db.example/bank");
   expect([status, stderr]).toEqual([2, expect.stringMatching(/^(?!.*s3cret).*db.example/s)]);
 });
+
+test.each(["check", "run", "build"])("%s refuses a name that a standard module does not have", (command) => {
+  const { status, stderr } = project({ "main.shio": 'print("began")\nfrom decimal import Decimel\n' }).shio(
+    command,
+    "main.shio",
+  );
+  expect([status, stderr]).toEqual([1, expect.stringContaining("Did you mean 'Decimal'?")]);
+});

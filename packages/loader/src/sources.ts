@@ -52,6 +52,14 @@ export function compileSources(sources: Sources): CompiledProgram {
   return compileProgram(checked);
 }
 
+/** As `compileSources`, and also refuses a name that a standard module does not have. */
+export async function compileWithModules(sources: Sources): Promise<CompiledProgram> {
+  const checked = checkSources(sources);
+  const errors = await allErrors(checked);
+  if (errors.length > 0) throw new CompileError(errors);
+  return compileProgram(checked);
+}
+
 export function toImage(program: CompiledProgram, hosts: Hosts = { hostFiles: [], hostModules: [] }): ProgramImage {
   const modules = program.modules.map(({ file, lines }) => {
     const code = lines.map(({ text }) => text).join("\n");

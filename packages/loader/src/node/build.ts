@@ -1,6 +1,6 @@
 import { relative } from "node:path";
 import { toDeclarations, toEsModule } from "@shio/compiler";
-import { compileSources } from "../sources.ts";
+import { compileWithModules } from "../sources.ts";
 import { hostFilesOf, isLocal, toSlashes } from "./hosts.ts";
 import { folderOf, sourcesAt } from "./program-files.ts";
 
@@ -14,7 +14,7 @@ export interface Built {
 
 /** The program at `path`, as an ES module that is to be saved at `destination`. */
 export async function build(path: string, destination: string): Promise<Built> {
-  const program = compileSources(sourcesAt(path));
+  const program = await compileWithModules(sourcesAt(path));
   const folder = toSlashes(relative(folderOf(destination), folderOf(path)))
     .replace(/^(?!\.\.(\/|$))/, "./")
     .replace(/\/$/, "");

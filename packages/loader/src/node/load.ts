@@ -8,7 +8,7 @@ import {
   sourceFromFile,
   startProgram,
 } from "@shio/runtime";
-import { compileSources, toImage } from "../sources.ts";
+import { compileWithModules, toImage } from "../sources.ts";
 import { nodeFiles } from "./files.ts";
 import { hostsOf, registerHooks } from "./hosts.ts";
 import { type CallOptions, type LoadOptions, settingsFrom, toPlatform } from "./options.ts";
@@ -55,7 +55,7 @@ export function readSource(file: string | URL, name?: string): Promise<Source> {
 }
 
 async function imageAt(path: string): Promise<ProgramImage> {
-  const program = compileSources(sourcesAt(path));
+  const program = await compileWithModules(sourcesAt(path));
   return toImage(program, await hostsOf(folderOf(path), program.hostModules));
 }
 
