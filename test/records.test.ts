@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { openGate, replay } from "shio";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { project } from "./project.ts";
 
 const CUSTOMER = `
@@ -165,9 +165,7 @@ test("a run that outgrows its record ends there, does nothing more, and is recor
 test("the gate's own records are signed with the key that it is given, and replay", async () => {
   const folder = project();
   folder.sign();
-  const options = { store: folder.path("records") };
-  vi.stubEnv("SHIO_SIGNING_KEY", folder.env.SHIO_SIGNING_KEY);
-  onTestFinished(() => vi.unstubAllEnvs());
+  const options = { store: folder.path("records"), signingKey: folder.env.SHIO_SIGNING_KEY };
   const gate = await openGate({ ...options, request: "Hello", tools: {}, plan: [] });
   await gate.reply("Hello");
   expect(folder.verify().stdout).toContain("VERIFIED");

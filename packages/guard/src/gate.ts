@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { CallOptions } from "@shio/loader/node";
+import type { CallOptions, LoadOptions } from "@shio/loader/node";
 import {
   type Arguments,
   approverIn,
@@ -14,7 +14,7 @@ import { GateDenied, GateHeld, type Held } from "./errors.ts";
 import { type GateAgents, startGateProgram } from "./program.ts";
 import { type Wrapped, wrapTools } from "./wrap.ts";
 
-export interface GateOptions extends CallOptions {
+export interface GateOptions extends Omit<LoadOptions, "argv" | "print" | "idempotencyKey"> {
   /** The user's own words, with no document or tool output in them. */
   request: string;
   tools: Readonly<Record<string, ToolDeclaration>>;
@@ -42,7 +42,7 @@ export async function openGate({ request, tools, llm, plan, approve, ...options 
   if (typeof request !== "string") throw new TypeError("a gate needs the user's request, as a string");
   if ((llm === undefined) === (plan === undefined)) throw new TypeError("a gate needs either llm or plan");
   const declarations = parseDeclarations(tools);
-  const agents = await startGateProgram();
+  const agents = await startGateProgram(options);
   const planned = plan
     ? { tools: parsePlan(plan, declarations) }
     : await agents.plan_request({ request, tools: toListing(declarations), llm }, options);

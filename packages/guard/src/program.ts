@@ -8,7 +8,7 @@ export type GateAgents = Record<"plan_request" | "judge_call", AgentFunction>;
 let image: ProgramImage | undefined;
 
 /** The agents of gate.shio, which is compiled once. */
-export function startGateProgram(options: LoadOptions = {}): Promise<GateAgents> {
+export function startGateProgram(options: LoadOptions): Promise<GateAgents> {
   image ??= toImage(compileSources(gateSources()));
   return link(pathToFileURL("."), image, options) as Promise<GateAgents>; // As gate.shio defines them.
 }

@@ -29,6 +29,10 @@ const worded = [
   `${YEAR}[/-]${MONTH}[/-]${DAY}`,
 ].map((form) => new RegExp(`(?<![\\p{L}\\d])${form}(?!\\d)`, "giu"));
 
+const ANY_MONTH = new RegExp(MONTH, "i");
+/** Longer than any date. */
+const REACH = 40;
+
 /** Every date written in a text, in order. */
 export function findDates(text: string, order: DateOrder | undefined): WrittenDate[] {
   const numeric = [...text.matchAll(NUMERIC)].map((found) => ({ found, meanings: numericMeanings(found, order) }));
@@ -38,6 +42,16 @@ export function findDates(text: string, order: DateOrder | undefined): WrittenDa
   return [...numeric, ...spelled]
     .sort((a, b) => a.found.index - b.found.index)
     .map(({ found, meanings }) => ({ text: found[0], start: found.index, meanings }));
+}
+
+/** Whether the digits at this place are the day or the year of a date such as `12 April 2027`. */
+export function isInWordedDate(text: string, at: number): boolean {
+  const from = Math.max(0, at - REACH);
+  const around = text.slice(from, at + REACH);
+  if (!ANY_MONTH.test(around)) return false;
+  const covers = ({ start, text, meanings }: WrittenDate): boolean =>
+    meanings.length > 0 && from + start <= at && at < from + start + text.length;
+  return findDates(around, undefined).some(covers);
 }
 
 /** The dates of a passage that could mean this day. */

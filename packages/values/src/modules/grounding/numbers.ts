@@ -1,5 +1,6 @@
 import { Decimal } from "../../decimal/decimal.ts";
 import { decimalDigitValue } from "../../text/characters.ts";
+import { isInWordedDate } from "./dates.ts";
 import type { Passage } from "./passage.ts";
 
 export type DecimalMark = "." | ",";
@@ -23,7 +24,7 @@ const SCALE_AFTER = /^(?:(?:k|mn?|bn?)|\s?(?:thousand|million|billion|trillion|l
 const SPELLED_BEFORE =
   /\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million)(?: (?:dollars|euros|pounds|rupees|per ?cent))? ?\([^(]*$/i;
 
-/** Digits as they are written, with the number that they are, unless they are a time, a code or `100k`. */
+/** Digits as they are written, with the number that they are, unless they are a time, part of a date, a code or `100k`. */
 export interface Figure {
   readonly text: string;
   readonly number: Decimal | undefined;
@@ -82,6 +83,7 @@ function toFigure({ digits, start }: Digits, source: Passage, mark: DecimalMark 
   const after = text.slice(start + digits.length, start + digits.length + 12);
   const scale = SCALE_AFTER.exec(after)?.[0];
   if (scale) return { text: digits + scale, number: undefined };
+  if (digits.length <= 4 && isInWordedDate(text, start)) return { text: digits, number: undefined };
   const number = mark ? readFigure(digits, mark) : readByLikelyMark(digits, source.whole ?? source);
   return { text: digits, number: number?.withSign(isNegative(before, digits, after)) };
 }
