@@ -5,12 +5,14 @@ import pg from "pg";
 const PASSING = /^(08|57P0|53300|25P03|25006|40P01)/;
 /** PgBouncer gives every error of its own the state 08P01, a wrong password too. */
 const LASTING = /authentication|no such (user|database)|unsupported startup/i;
+/** How `pg` says so, before the server has had a chance to. */
+const NO_PASSWORD = /client password must be a/;
 
 const HINTS: [state: RegExp, hint: string][] = [
   [/^(3F000|42P01)/, "Create Shio's schema there with shio schema URL."],
   [
     /^42501/,
-    "Writing needs the role shio_append; erase, migrate and retention need shio_erase; shio schema needs CREATEROLE.",
+    "Reading needs the role DATABASE_shio_read, writing DATABASE_shio_append, and erase, migrate and retention DATABASE_shio_erase. shio schema needs CREATEROLE.",
   ],
   [/^28/, "Check the user, and the password in the URL or in PGPASSWORD."],
   [/^25006/, "Writers must connect to the primary."],
@@ -24,14 +26,20 @@ export class Failure extends LedgerError {
   readonly passing: boolean;
 
   constructor(error: unknown, database: string) {
-    const state = error instanceof pg.DatabaseError ? (error.code ?? "") : "";
-    const cause = error instanceof AggregateError ? error.errors[0] : error;
-    const words = cause instanceof Error ? cause.message : String(cause);
+    const { state, words } = describe(error);
     if (state === "55P03") super("busy", `another writer has held ${database} for too long`, "Try again.");
     else super("storage", `cannot use ${database}: ${words}`, HINTS.find(([pattern]) => pattern.test(state))?.[1]);
     this.state = state;
     this.passing = (state === "" || PASSING.test(state)) && !LASTING.test(words);
   }
+}
+
+function describe(error: unknown): { state: string; words: string } {
+  if (error instanceof pg.DatabaseError) return { state: error.code ?? "", words: error.message };
+  const cause = error instanceof AggregateError ? error.errors[0] : error;
+  const words = cause instanceof Error ? cause.message : String(cause);
+  if (NO_PASSWORD.test(words)) return { state: "28P01", words: "it asks for a password, and none was given" };
+  return { state: "", words };
 }
 
 export function isPassing(error: unknown): boolean {

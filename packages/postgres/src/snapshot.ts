@@ -30,7 +30,7 @@ export class PostgresSnapshot extends PostgresReader {
   /** Asked first, since a refusal by the server would end the transaction. A folder's reader gets the same code. */
   protected override async selectVaults(names: string[]): Promise<Map<string, Uint8Array>> {
     if ((await this.open()).readsVaults) return super.selectVaults(names);
-    const message = `the vaults of ${this.database.name} are only for the role shio_read_vaults`;
+    const message = `the vaults of ${this.database.name} are only for the role DATABASE_shio_read_vaults`;
     throw Object.assign(new Error(message), { code: "EACCES" });
   }
 

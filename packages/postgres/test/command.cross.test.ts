@@ -157,6 +157,7 @@ test("a URL that cannot be used gets a clear error, which never shows the passwo
   const server = `127.0.0.1:${postgres.server.port}`;
   const cases = [
     [url.replace("%40x", "wrong"), "password authentication failed"],
+    [url.replace(/:Zq9[^@]*/, ""), "it asks for a password, and none was given"],
     [url.replace(/\?.*/, ""), "Add ?ledger=NAME"],
     [url.replace("ledger=", "ledger=A'"), "a ledger's name is"],
     [url.replace("/postgres?", "/other?"), 'database "other" does not exist'],

@@ -173,6 +173,22 @@ test("the views show outcomes and check results, even those that jsonb cannot ho
   expect(await select("check_results")).toMatchObject([{ ...about, name: "earns_enough", passed: true }]);
 });
 
+test("a role has no rights in another database of its server", async () => {
+  const { server } = postgres;
+  await server.sql('CREATE DATABASE "Bank-live"');
+  const at = (user) => server.url({ database: "Bank-live", ledger: "loans", user });
+  await createSchema(at("owner"));
+  const denied = { message: expect.stringContaining("permission denied") };
+  await expect(ledgerAt(at("erase_user")).record(sampleRecord())).rejects.toMatchObject(denied);
+  await expect(verifyAt(at("read_vaults_user"))).rejects.toMatchObject(denied);
+  await server.sql('GRANT "Bank-live_shio_append" TO append_user');
+  await ledgerAt(at("append_user")).record(sampleRecord());
+
+  const database = "d".repeat(47);
+  await server.sql(`CREATE DATABASE ${database}`);
+  await expect(createSchema(server.url({ database }))).rejects.toThrow("at most 46 bytes");
+});
+
 test("the schema is created once, and a database without it, or with a later one, is refused", async () => {
   const { server } = postgres;
   await server.sql("CREATE DATABASE second");

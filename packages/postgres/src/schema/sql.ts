@@ -61,22 +61,33 @@ SELECT ledger, position, decision, time, result.*
 FROM shio.outcomes, jsonb_to_recordset(checks)
   AS result (agent text, kind text, name text, key jsonb, code text, passed boolean, skipped boolean, undetermined boolean);`;
 
-const ROLES = `-- Roles belong to the whole server, so another database may have made them.
-DO $$ DECLARE role text; BEGIN
-  FOREACH role IN ARRAY ARRAY['shio_read', 'shio_read_vaults', 'shio_append', 'shio_erase'] LOOP
-    IF to_regrole(role) IS NULL THEN EXECUTE format('CREATE ROLE %I NOLOGIN', role); END IF;
+const ROLES = `-- Roles belong to the whole server, so each is named after its database: bank_shio_append has no rights in staging.
+DO $$ DECLARE
+  read text := current_database() || '_shio_read';
+  read_vaults text := current_database() || '_shio_read_vaults';
+  append text := current_database() || '_shio_append';
+  erase text := current_database() || '_shio_erase';
+  everyone text := format('%I, %I, %I, %I', read, read_vaults, append, erase);
+  writers text := format('%I, %I', append, erase);
+  role text;
+BEGIN
+  IF read_vaults::name::text <> read_vaults THEN
+    RAISE 'the name of this database is too long to begin the names of its roles: use at most 46 bytes';
+  END IF;
+  FOREACH role IN ARRAY ARRAY[read, read_vaults, append, erase] LOOP
+    IF NOT EXISTS (SELECT FROM pg_roles WHERE rolname = role) THEN EXECUTE format('CREATE ROLE %I NOLOGIN', role); END IF;
   END LOOP;
-END $$;
 
-GRANT USAGE ON SCHEMA shio TO shio_read, shio_read_vaults, shio_append, shio_erase;
-GRANT SELECT ON shio.schema_version, shio.ledgers, shio.entries, shio.files, shio.outcomes, shio.check_results
-  TO shio_read, shio_read_vaults, shio_append, shio_erase;
-GRANT SELECT (ledger, name) ON shio.vaults TO shio_read;
-GRANT SELECT ON shio.vaults TO shio_read_vaults, shio_append, shio_erase;
-GRANT INSERT ON shio.ledgers, shio.entries, shio.files, shio.vaults TO shio_append, shio_erase;
--- Locking a row takes the right to update one of its columns.
-GRANT UPDATE (started) ON shio.ledgers TO shio_append, shio_erase;
-GRANT DELETE ON shio.files, shio.vaults TO shio_erase;`;
+  EXECUTE 'GRANT USAGE ON SCHEMA shio TO ' || everyone;
+  EXECUTE 'GRANT SELECT ON shio.schema_version, shio.ledgers, shio.entries, shio.files TO ' || everyone;
+  EXECUTE 'GRANT SELECT ON shio.outcomes, shio.check_results TO ' || everyone;
+  EXECUTE format('GRANT SELECT (ledger, name) ON shio.vaults TO %I', read);
+  EXECUTE format('GRANT SELECT ON shio.vaults TO %I, %s', read_vaults, writers);
+  EXECUTE 'GRANT INSERT ON shio.ledgers, shio.entries, shio.files, shio.vaults TO ' || writers;
+  -- Locking a row takes the right to update one of its columns.
+  EXECUTE 'GRANT UPDATE (started) ON shio.ledgers TO ' || writers;
+  EXECUTE format('GRANT DELETE ON shio.files, shio.vaults TO %I', erase);
+END $$;`;
 
 /** Creates the tables, views and roles. Run it in one transaction. */
 export const SCHEMA_SQL = [TABLES, VIEWS, ROLES].join("\n\n");

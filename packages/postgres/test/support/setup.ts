@@ -17,7 +17,7 @@ export function withPostgres() {
     await createSchema(context.server.url());
     const [{ rolpassword }] = await context.server.sql("SELECT rolpassword FROM pg_authid WHERE rolname = 'owner'");
     for (const role of ["read", "read_vaults", "append", "erase"]) {
-      await context.server.sql(`CREATE USER ${role}_user PASSWORD '${rolpassword}' IN ROLE shio_${role}`);
+      await context.server.sql(`CREATE USER ${role}_user PASSWORD '${rolpassword}' IN ROLE postgres_shio_${role}`);
     }
   });
   afterAll(() => context.server?.stop());
