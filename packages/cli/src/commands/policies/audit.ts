@@ -13,7 +13,7 @@ export const command = defineCommand({
     parser.positional("folder", FOLDER).options({
       ...POLICY_OPTIONS,
       "every-vault": { type: "boolean", describe: "Search every record for its vault's values, not only flagged ones" },
-      at: text("Judge retention as of this date, as YYYY-MM-DD (default: today)"),
+      at: { ...text("Judge retention as of this date, as YYYY-MM-DD (default: today)"), alias: "today" },
     }),
   async run(args) {
     const findings: AuditFinding[] = [];

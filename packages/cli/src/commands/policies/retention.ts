@@ -18,7 +18,7 @@ export const command = defineCommand({
       ...POLICY_OPTIONS,
       apply: { type: "boolean", describe: "Erase it, and enter that in the ledger" },
       reason: { ...text("Why. It stays in the ledger for ever"), default: "retention period ended" },
-      at: AT_OPTION,
+      at: { ...AT_OPTION, alias: "today" },
       as: AS_OPTION,
     }),
   run: (args) => runSweep(RETENTION, args, args.apply ? toStaff(args) : undefined),

@@ -14,7 +14,7 @@ export const command = defineCommand({
   summary: "Write a program as a JavaScript module, with its types and source map",
   options: (parser) =>
     parser.positional("file", { type: "string", demandOption: true, describe: "The .shio program" }).option("output", {
-      alias: "o",
+      alias: ["o", "out"],
       type: "string",
       requiresArg: true,
       describe: "The module to write (default FILE.js)",

@@ -10,7 +10,10 @@ export const command = defineCommand({
   summary: "Sign a checkpoint, to keep where the ledger's writers cannot reach",
   options: (parser) =>
     parser.positional("folder", { type: "string", default: DEFAULT_FOLDER }).options({
-      output: { ...text("The file to write (default: print it). It replaces only an earlier checkpoint"), alias: "o" },
+      output: {
+        ...text("The file to write (default: print it). It replaces only an earlier checkpoint"),
+        alias: ["o", "out"],
+      },
       checkpoint: text("An earlier checkpoint; nothing is signed unless the ledger has only grown since"),
       json: JSON_OPTION,
     }),

@@ -11,7 +11,7 @@ export const command = defineCommand({
     parser
       .positional("record", { type: "string", demandOption: true, describe: "Its file, or the start of its id" })
       .options({
-        output: { ...text("The file to write (default: <record>.tlog-proof, here)"), alias: "o" },
+        output: { ...text("The file to write (default: <record>.tlog-proof, here)"), alias: ["o", "out"] },
         traces: TRACES_OPTION,
         json: JSON_OPTION,
       }),

@@ -16,7 +16,7 @@ export const command = defineCommand({
     parser
       .positional("file", { type: "string", demandOption: true, describe: "A program with a train statement" })
       .options({
-        output: { ...text("The folder to write to (default: shio-train)"), alias: "o" },
+        output: { ...text("The folder to write to (default: shio-train)"), alias: ["o", "out"] },
         go: { type: "boolean", describe: "Run the script too, with python3. Arguments after -- go to it" },
         "include-classified": { type: "boolean", describe: "Let classified values into the data" },
         reward: {

@@ -23,7 +23,7 @@ export const command = defineCommand({
     parser.positional("folder", FOLDER).options({
       from: text("The first day, as YYYY-MM-DD"),
       to: text("The last day"),
-      output: { ...text("The new folder to write"), alias: "o" },
+      output: { ...text("The new folder to write"), alias: ["o", "out"] },
       check: text("A pack to check, instead"),
       pubkey: { type: "string", array: true, nargs: 1, describe: "A public key that you trust (repeatable)" },
       vaults: { type: "boolean", default: true, describe: "--no-vaults verifies all but the vaults" },
@@ -33,7 +33,8 @@ export const command = defineCommand({
     const { folder, output, jurisdiction, vaults, policies = process.env.SHIO_POLICIES } = args;
     const keys = await trustedKeys(args);
     if (args.check !== undefined) return check(args.check, keys, args.json);
-    if (!args.from || !args.to || !output) throw new UsageError("a pack needs --from, --to and -o");
+    if (!args.from || !args.to || !output)
+      throw new UsageError("a pack needs --from, --to and -o", "To verify a pack, give --check PACK.");
     const [from, to, { signingKey, vaultKey }] = [toDate(args.from), toDate(args.to), keySettings()];
     if (from > to) throw new UsageError(`--from ${from} is after --to ${to}`);
     if (existsSync(output) && readdirSync(output).length > 0)

@@ -14,7 +14,7 @@ export const command = defineCommand({
   summary: "Write a program's decision map, without running it",
   options: (parser) =>
     parser.positional("file", { type: "string", demandOption: true, describe: "The .shio program" }).options({
-      output: { ...text("The file to write; one that ends in .html is a page"), alias: "o" },
+      output: { ...text("The file to write; one that ends in .html is a page"), alias: ["o", "out"] },
       html: { type: "boolean", describe: "One page that needs nothing else, instead of Markdown" },
       json: { ...JSON_OPTION, conflicts: ["html", "output"] },
     }),

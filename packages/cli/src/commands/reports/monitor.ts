@@ -28,7 +28,7 @@ export const command = defineCommand({
   options: (parser) =>
     parser.positional("folder", FOLDER).options({
       since: text("The window's first day (default: 28 days, ending with the last)"),
-      until: text("Its last day (default: today)"),
+      until: { ...text("Its last day (default: today)"), alias: "today" },
       "baseline-weeks": count("How many weeks before it count as before", DEFAULTS.baselineWeeks),
       "pending-days": count("How long a decision may wait", DEFAULTS.pendingDays),
       "min-sample": count("The fewest results that make a rate", DEFAULTS.minSample),
