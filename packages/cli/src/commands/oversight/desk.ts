@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { isUrl, LedgerError } from "@shio/ledger";
 import { DEFAULT_FOLDER } from "@shio/ledger/node";
 import { type Decisions, type DecisionsOptions, openDecisions, type Standing } from "@shio/loader/node";
-import type { ExitCode } from "../../command.ts";
+import { type ExitCode, UsageError } from "../../command.ts";
 import { paint, printable, warn } from "../../terminal.ts";
 import { locate } from "../records/ledger.ts";
 
@@ -24,6 +24,9 @@ export async function atDesk(
   options: DecisionsOptions,
   work: (decisions: Decisions) => Promise<ExitCode>,
 ): Promise<ExitCode> {
+  if (folder === DEFAULT_FOLDER && !existsSync(folder)) {
+    throw new UsageError(`there is no folder ${folder}`, "Name the records folder with --traces.");
+  }
   const decisions = openDecisions(folder, options);
   try {
     return await work(decisions);

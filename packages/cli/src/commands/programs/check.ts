@@ -2,7 +2,7 @@ import { analyseFlow, flowWarnings } from "@shio/boundary";
 import { allErrors, checkSources } from "@shio/loader";
 import { sourcesAt } from "@shio/loader/node";
 import type { Diagnostic } from "@shio/parser";
-import { defineCommand } from "../../command.ts";
+import { defineCommand, UsageError } from "../../command.ts";
 import { pathOf, showDiagnostics } from "../../diagnostics.ts";
 import { paint, printable, say, sayJson } from "../../terminal.ts";
 
@@ -21,6 +21,8 @@ export const command = defineCommand({
       .option("strict", { type: "boolean", default: false, describe: "Fail on warnings too" })
       .option("json", { type: "boolean", describe: "Print the findings as JSON" }),
   async run({ files, strict, json }) {
+    const policy = files.find((file) => /\.policy$/i.test(file));
+    if (policy) throw new UsageError(`${policy} is not a program`, `Run shio policy check --policies ${policy}`);
     const results = await Promise.all(files.map((entry) => check(entry, strict)));
     const ok = results.every((result) => result.ok);
     if (json) sayJson({ ok, diagnostics: results.flatMap(toJson) });

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { basename, dirname } from "node:path";
+import { basename, dirname, join } from "node:path";
 import {
   isProof,
   isUrl,
@@ -90,7 +90,10 @@ export async function verifyFolder(folder: string, keys: Key[], choices: Choices
 }
 
 function explain(error: unknown, folder: string): unknown {
-  if (error instanceof LedgerError && error.code === "no_ledger") return noLedger(folder);
+  if (error instanceof LedgerError && error.code === "no_ledger") {
+    if (!existsSync(join(folder, "evidence.md"))) return noLedger(folder);
+    return new UsageError(`${folder} is an evidence pack, and not a ledger`, `Run shio evidence --check ${folder}`);
+  }
   if (!(error instanceof Error && "code" in error && /vault/.test(error.message))) return error;
   if (error.code === "EACCES") return new UsageError(error.message, "Add --no-vaults to verify the rest.");
   if (error.code !== "no_key" && error.code !== "wrong_key") return error;
