@@ -17,6 +17,14 @@ export interface Connection {
 const MOST_CONNECTIONS = 4;
 const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [20, 500];
 
+/** When `pg` gives up on a login, as for want of a password, it leaves the socket open, which keeps the process alive. */
+class Client extends pg.Client {
+  constructor(config?: pg.ClientConfig) {
+    super(config);
+    this.connection.on("error", () => this.connection.stream.destroy());
+  }
+}
+
 /**
  * Connections to one database. Nothing outlives a transaction (no session setting, lock or named statement), so a
  * transaction pooler may stand in between. Idle connections do not keep the process alive.
@@ -79,6 +87,7 @@ export class Database {
 
   private newPool(): pg.Pool {
     const pool = new pg.Pool({
+      Client,
       connectionString: this.connectionString,
       fallback_application_name: "shio",
       max: MOST_CONNECTIONS,

@@ -189,6 +189,13 @@ test("a role has no rights in another database of its server", async () => {
   await expect(createSchema(server.url({ database }))).rejects.toThrow("at most 46 bytes");
 });
 
+test("a login that fails for want of a password leaves no socket open", async () => {
+  const sockets = () => process.getActiveResourcesInfo().filter((kind) => kind === "TCPSocketWrap").length;
+  const before = sockets();
+  await expect(createSchema(postgres.server.url().replace(/:Zq9[^@]*/, ""))).rejects.toThrow("none was given");
+  await expect.poll(sockets).toBeLessThanOrEqual(before);
+});
+
 test("the schema is created once, and a database without it, or with a later one, is refused", async () => {
   const { server } = postgres;
   await server.sql("CREATE DATABASE second");
