@@ -218,9 +218,17 @@ test("a run finishes although its reader has gone", async () => {
   expect([(await once(child, "exit"))[0], folder.names().length]).toEqual([0, 20]);
 });
 
-test("a surplus argument is repeated without its password", () => {
-  const { status, stderr } = project().shio("keygen", "keys", "postgres://ann:s3cret@db.example/bank");
-  expect([status, stderr]).toEqual([2, expect.stringMatching(/^(?!.*s3cret).*db.example/s)]);
+test.each([
+  "postgres://ann:s3cret@db.example/bank",
+  "postgres://ann:s3 cret@db.example/bank",
+  "postgres:/ann:s3cret@db.example/bank",
+  "host=db.example password=s3cret",
+])("%s in the wrong place is repeated without its password", (url) => {
+  const folder = project();
+  for (const command of [["keygen", "keys"], ["run"], ["check"], ["explain"]]) {
+    const { status, stdout, stderr } = folder.shio(...command, url);
+    expect([status, stdout + stderr]).toEqual([2, expect.stringMatching(/^error(?!.*cret)/s)]);
+  }
 });
 
 test.each(["check", "run", "build"])("%s refuses a name that a standard module does not have", (command) => {

@@ -10,6 +10,7 @@ export type BoundaryCode =
   | "reading-in-plain-code"
   | "detail-in-plain-code"
   | "unknown-check"
+  | "unknown-field"
   | "bad-read"
   | "impure-check"
   | "bad-type"

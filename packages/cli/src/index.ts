@@ -1,4 +1,4 @@
-import { showPlace } from "@shio/ledger";
+import { isUrl, showPlace } from "@shio/ledger";
 import yargs, { type Argv } from "yargs";
 import manifest from "../package.json" with { type: "json" };
 import { type Command, type Commands, type ExitCode, UsageError } from "./command.ts";
@@ -35,7 +35,7 @@ export async function main(args: string[]): Promise<number> {
     await parser.parseAsync();
     return exitCode;
   } catch (error) {
-    report(error);
+    report(error, args);
     return 2;
   } finally {
     process.off("beforeExit", reportStall);
@@ -76,10 +76,11 @@ async function commandsFor(name: string | undefined): Promise<Command[]> {
   return Promise.all(wanted.map(async ([, load]) => (await load()).command));
 }
 
-function report(error: unknown): void {
+function report(error: unknown, args: readonly string[] = []): void {
   const message = error instanceof Error ? error.message : String(error);
-  // yargs repeats an argument that it did not expect, which may be a URL with a password.
-  const shown = message.replace(/[a-z][\w+.:-]{0,30}:\/\/\S+/gi, showPlace);
+  // A URL that was given in the wrong place is repeated as a file's name, and may hold a password.
+  const urls = args.map((arg) => arg.replace(/^--[\w-]+=/, "")).filter(isUrl);
+  const shown = urls.reduce((text, url) => text.replaceAll(url, () => showPlace(url)), message);
   warn(`${paint("red", "error", process.stderr)}: ${printableLines(shown)}`);
   if (error instanceof Error && "hint" in error && error.hint) warn(`  ${printableLines(String(error.hint))}`);
 }

@@ -3,6 +3,7 @@ import { resolveNames } from "../names/resolve.ts";
 import type { Report } from "../report.ts";
 import { checkClasses } from "../rules/classes.ts";
 import { checkCodes } from "../rules/codes.ts";
+import { checkFields } from "../rules/fields.ts";
 import { checkOversight, settlesOf } from "../rules/oversight.ts";
 import { checkPlacement } from "../rules/placement.ts";
 import { checkPurity } from "../rules/purity.ts";
@@ -40,6 +41,7 @@ export function checkProgram(file: SourceFile, around: Surroundings): CheckedPro
     checkResults(unit, report);
     checkPurity(unit, report);
     checkTypes(unit, report);
+    checkFields(unit, report);
     checkCodes(unit, units, regulated, report);
     checkClasses(unit, regulated, report);
     checkTables(unit, regulated, report);

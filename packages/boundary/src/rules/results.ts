@@ -1,13 +1,15 @@
 // How code may consult checks. Whether one passed is plain data; its key and detail hold model text, so only a rule
 // may see them. A misspelt name would read as "nothing failed", so every name must be a check of the agent.
 
-import { type Call, type Check, type Name, suggest } from "@shio/parser";
+import { type Attribute, type Call, type Check, type Name, suggest } from "@shio/parser";
 import { isGlobal, type Reference, type Scope } from "../names/scope.ts";
 import type { Unit } from "../program/unit.ts";
 import type { Report } from "../report.ts";
 import { type Node, walk } from "../tree/walk.ts";
 
 const BY_NAME = new Set(["passed", "failed", "skipped", "ran"]);
+
+const METHODS = [...BY_NAME, "failures", "details"];
 
 export function checkResults(unit: Unit, report: Report): void {
   const parents = new Map<Node, Node | null>();
@@ -54,6 +56,7 @@ function checkChecks(
   const member = parents.get(name);
   const caller = member?.kind === "Attribute" ? parents.get(member) : undefined;
   const call = caller?.kind === "Call" && caller.callee === member ? caller : undefined;
+  if (member?.kind === "Attribute" && !checkMember(member, call !== undefined, report)) return;
   const named = call && checkNamedBy(unit, call);
   if (named?.kind === "Constant" && scope.find(String(named.value))?.role !== "check") {
     const agent = scope.nearest("agent");
@@ -67,6 +70,21 @@ function checkChecks(
   if (call && counts && isOnlyCounted(unit, call, parents)) return;
   const hint = "Look at them in a rule. Plain code may test 'if checks.failures():' or checks.passed(\"name\").";
   report("detail-in-plain-code", name, "a check's key and detail hold model text, which plain code cannot see", hint);
+}
+
+/** A method that is not called is always true, so `if not checks.passed:` would let everything through. */
+function checkMember(member: Attribute, isCalled: boolean, report: Report): boolean {
+  const { name } = member;
+  if (METHODS.includes(name) ? isCalled : name === "records") return true;
+  const near = suggest(name, [...METHODS, "records"]);
+  const [message, hint] = METHODS.includes(name)
+    ? [
+        `checks.${name} must be called`,
+        BY_NAME.has(name) ? `Write checks.${name}("name"), or test checks.failures().` : `Write checks.${name}().`,
+      ]
+    : [`'checks' has no '${name}'`, near ? `Did you mean '${near}'?` : `It has ${METHODS.join(", ")} and records.`];
+  report("unknown-check", member, message, hint);
+  return false;
 }
 
 /** Whether only the truth or the length of a value matters where it stands. */

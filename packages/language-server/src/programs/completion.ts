@@ -1,10 +1,20 @@
-import { type CheckedProgram, codeTexts, type Node, type Scope, type Unit, type Variable, walk } from "@shio/boundary";
+import {
+  type CheckedProgram,
+  codeTexts,
+  declaredOf,
+  heldBy,
+  isSource,
+  type Node,
+  type Scope,
+  type Unit,
+  type Variable,
+  walk,
+} from "@shio/boundary";
 import type { Attribute } from "@shio/parser";
 import { GLOBAL_NAMES, MODULE_NAMES } from "@shio/runtime";
 import { type CompletionItem, CompletionItemKind as Kind, type Position } from "vscode-languageserver/node";
 import { textBefore, toItems, toOffset, valueKey } from "../document.ts";
 import type { ProgramDocument } from "./document.ts";
-import { declaredOf, heldBy, isSource } from "./types.ts";
 
 const TYPES = ["str", "int", "float", "bool", "decimal", "date", "list"];
 const CHECKS = ["failures", "details", "failed", "passed", "skipped", "ran", "records"];

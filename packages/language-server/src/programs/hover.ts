@@ -1,10 +1,17 @@
-import { analyseFlow, type CheckedProgram, type Flow, type Unit, type Variable } from "@shio/boundary";
+import {
+  analyseFlow,
+  type CheckedProgram,
+  type Flow,
+  heldBy,
+  type Typed,
+  type Unit,
+  type Variable,
+} from "@shio/boundary";
 import type { Check, Field, Read, Span } from "@shio/parser";
 import { fenced, plain } from "../document.ts";
 import { describeShared } from "../policies/hover.ts";
 import type { ProgramDocument } from "./document.ts";
 import type { ProgramMention } from "./mentions.ts";
-import { heldBy, type Typed } from "./types.ts";
 
 const MOST_LINES = 24;
 

@@ -4,18 +4,22 @@
 import {
   type CheckedProgram,
   checkNamedBy,
+  type Declared,
+  declaredOf,
   definitionOf,
+  fieldOf,
+  heldBy,
   isGlobal,
   type Node,
   type Scope,
   soleBinding,
+  textOf,
   type Unit,
   type Variable,
   walk,
 } from "@shio/boundary";
 import type { Call, Expression, Field, ImportFrom, Name, Parameter, Span, TypeExpression } from "@shio/parser";
 import { classKey, type Mention, tableKey, toRange, valueKey } from "../document.ts";
-import { type Declared, declaredOf, fieldOf, heldBy, textOf } from "./types.ts";
 
 export type Subject =
   | { kind: "variable"; unit: Unit; variable: Variable }

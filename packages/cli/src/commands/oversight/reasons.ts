@@ -1,7 +1,8 @@
 import { type Body, showPlace } from "@shio/ledger";
 import { DEFAULT_FOLDER, readRecords } from "@shio/ledger/node";
 import { defineCommand, UsageError } from "../../command.ts";
-import { printable, say, sayJson } from "../../terminal.ts";
+import { JsonList } from "../../json-list.ts";
+import { printable, say } from "../../terminal.ts";
 import { JSON_OPTION, TRACES_OPTION } from "../records/ledger.ts";
 
 export const command = defineCommand({
@@ -17,15 +18,15 @@ export const command = defineCommand({
       })
       .options({ traces: TRACES_OPTION, json: JSON_OPTION }),
   async run({ records, traces = DEFAULT_FOLDER, json }) {
-    const found: object[] = [];
+    const found = new JsonList("records");
     let count = 0;
     for await (const { file, body } of readRecords(records, { folder: traces })) {
-      if (json) found.push({ file, id: body.id, reasons: body.reasons, undetermined: body.undetermined });
+      if (json) found.add({ file, id: body.id, reasons: body.reasons, undetermined: body.undetermined });
       else say([file, ...toLines(body)].map(printable).join("\n"));
       count++;
     }
     if (count === 0) throw new UsageError(`there are no records in ${records.map(showPlace).join(", ")}`);
-    if (json) sayJson({ records: found });
+    if (json) found.end();
     return 0;
   },
 });

@@ -2,7 +2,8 @@ import type { Body, CheckItem, JournalItem, Json, ReadItem } from "@shio/ledger"
 import { showPlace, spell } from "@shio/ledger";
 import { DEFAULT_FOLDER, readRecords } from "@shio/ledger/node";
 import { defineCommand, UsageError } from "../../command.ts";
-import { paint, printable, say, sayJson } from "../../terminal.ts";
+import { JsonList } from "../../json-list.ts";
+import { paint, printable, say } from "../../terminal.ts";
 
 const WIDEST_VALUE = 200;
 
@@ -21,18 +22,18 @@ export const command = defineCommand({
       .option("json", { type: "boolean", describe: "Print the records as JSON" }),
   async run({ records = [], traces, sealed, json }) {
     const targets = records.length > 0 ? records : [traces];
-    const shown: object[] = [];
+    const shown = new JsonList();
     let count = 0;
     for await (const found of readRecords(targets, { folder: traces, vaultKey: process.env.SHIO_VAULT_KEY })) {
       const body = sealed ? found.record.body : found.body;
       const receipts = sealed ? [] : found.receipts;
-      if (json) shown.push({ file: found.file, erased: found.erased, ...body, receipts });
+      if (json) shown.add({ file: found.file, erased: found.erased, ...body, receipts });
       else say([...(count > 0 ? [""] : []), ...toLines(body, found.erased), ...receipts.map(receiptRow)].join("\n"));
       count++;
     }
     if (count === 0)
       throw new UsageError(`there are no records in ${targets.map(showPlace).join(", ")}`, "'shio run' writes them.");
-    if (json) sayJson(shown);
+    if (json) shown.end();
     return 0;
   },
 });

@@ -2,13 +2,13 @@ import { LedgerError, showPlace } from "@shio/ledger";
 import { CompileError } from "@shio/loader";
 import { loadPolicies } from "@shio/policy/node";
 import { Impact } from "@shio/replay";
-import { type Replayed, replayRecords } from "@shio/replay/node";
+import { replayRecords } from "@shio/replay/node";
 import { defineCommand, type ExitCode, UsageError } from "../../command.ts";
-import { paint, printable, printableLines, say, sayJson, warn } from "../../terminal.ts";
+import { paint, printable, printableLines, warn } from "../../terminal.ts";
 import { toDate } from "../policies/options.ts";
 import { JSON_OPTION, TRACES_OPTION, text } from "../records/ledger.ts";
 import { progress } from "../records/report.ts";
-import { CSV_HEADING, caseLines, impactLines, toCsvRow } from "./report.ts";
+import { csvPrinter, jsonPrinter, textPrinter } from "./report.ts";
 
 export const command = defineCommand({
   usage: "replay <records..>",
@@ -49,14 +49,13 @@ export const command = defineCommand({
       folder: args.traces,
     };
     const impact = new Impact();
-    const cases: Replayed[] = [];
+    const printer = json ? jsonPrinter() : csv ? csvPrinter() : textPrinter();
     const { show, clear } = progress();
-    if (csv) say(CSV_HEADING);
     try {
       for await (const replayed of replayRecords(records, { ...options, vaultKey: process.env.SHIO_VAULT_KEY })) {
         impact.add(replayed);
-        if (csv) say(toCsvRow(replayed));
-        else if (json || replayed.verdict !== "REPRODUCED" || impact.records === 1) cases.push(replayed);
+        if (replayed.verdict !== "REPRODUCED") clear();
+        printer.add(replayed);
         if (impact.records % 1000 === 0) show(impact.records);
       }
     } catch (error) {
@@ -65,8 +64,7 @@ export const command = defineCommand({
       clear();
     }
     if (impact.records === 0) throw new UsageError(`there are no records in ${records.map(showPlace).join(", ")}`);
-    if (json) sayJson({ ...impact, cases });
-    else if (!csv) say(toLines(impact, cases).join("\n"));
+    printer.end(impact);
     return exitCodeOf(impact);
   },
 });
@@ -80,14 +78,6 @@ function policiesFor({ policies, at, jurisdiction }: { policies?: string; at?: s
   const set = loadPolicies(folder);
   if (jurisdiction !== undefined) set.checkJurisdiction(jurisdiction);
   return set;
-}
-
-function toLines(impact: Impact, cases: readonly Replayed[]): string[] {
-  if (impact.records === 1) return cases.flatMap(caseLines);
-  return [
-    ...cases.filter(({ verdict }) => verdict !== "REPRODUCED").flatMap((each) => [...caseLines(each), ""]),
-    ...impactLines(impact),
-  ];
 }
 
 function exitCodeOf({ verdicts }: Impact): ExitCode {

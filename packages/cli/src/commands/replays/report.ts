@@ -3,12 +3,48 @@ import type { Json } from "@shio/ledger";
 import { spell } from "@shio/ledger";
 import type { Difference, Impact } from "@shio/replay";
 import type { Replayed } from "@shio/replay/node";
-import { paint, printable } from "../../terminal.ts";
+import { JsonList } from "../../json-list.ts";
+import { paint, printable, say } from "../../terminal.ts";
 import { counted } from "../records/ledger.ts";
 
-export const CSV_HEADING = "record,verdict,outcome_before,outcome_after,checks_changed,signoff_after,why";
+const CSV_HEADING = "record,verdict,outcome_before,outcome_after,checks_changed,signoff_after,why";
 
-export function caseLines(replayed: Replayed): string[] {
+/** Prints each case as it comes, and then what they add up to. */
+interface Printer {
+  add(replayed: Replayed): void;
+  end(impact: Impact): void;
+}
+
+export function jsonPrinter(): Printer {
+  return new JsonList("cases");
+}
+
+export function csvPrinter(): Printer {
+  say(CSV_HEADING);
+  return { add: (replayed) => say(toCsvRow(replayed)), end: () => {} };
+}
+
+/** A record that reproduces is shown only if it is the only one. */
+export function textPrinter(): Printer {
+  let quiet: Replayed | undefined;
+  let gap: string[] = [];
+  const print = (lines: string[]): void => {
+    say([...gap, ...lines].join("\n"));
+    gap = [""];
+  };
+  return {
+    add(replayed) {
+      if (replayed.verdict === "REPRODUCED") quiet = replayed;
+      else print(caseLines(replayed));
+    },
+    end(impact) {
+      if (impact.records > 1) print(impactLines(impact));
+      else if (quiet) print(caseLines(quiet));
+    },
+  };
+}
+
+function caseLines(replayed: Replayed): string[] {
   const name = printable(basename(replayed.file));
   if ("why" in replayed)
     return [`did not replay ${name}`, `  ${paint("yellow", replayed.verdict)}: ${printable(replayed.why)}`];
@@ -24,7 +60,7 @@ export function caseLines(replayed: Replayed): string[] {
   ];
 }
 
-export function impactLines(impact: Impact): string[] {
+function impactLines(impact: Impact): string[] {
   const table = (title: string, counts: Record<string, number>): string[] => {
     const rows = Object.entries(counts).filter(([, count]) => count > 0);
     return rows.length > 0
@@ -39,7 +75,7 @@ export function impactLines(impact: Impact): string[] {
   ];
 }
 
-export function toCsvRow(replayed: Replayed): string {
+function toCsvRow(replayed: Replayed): string {
   const about = [basename(replayed.file), replayed.verdict];
   if ("why" in replayed) return [...about, "", "", "", "", replayed.why].map(toCell).join();
   const checks = replayed.differences.filter(({ what }) => what === "check").map(describe);

@@ -1,16 +1,10 @@
 // What an expression holds, as far as declarations show: a declared or basic type, a document or a decision table.
 
-import {
-  definitionOf,
-  isGlobal,
-  meaningOf,
-  type Node,
-  soleBinding,
-  targetNames,
-  type Unit,
-  type Variable,
-} from "@shio/boundary";
 import type { Call, Expression, Field, Read, TypeDeclaration, TypeExpression } from "@shio/parser";
+import { definitionOf, type Unit } from "../program/unit.ts";
+import { meaningOf } from "../rules/types.ts";
+import { type Node, targetNames } from "../tree/walk.ts";
+import { isGlobal, soleBinding, type Variable } from "./scope.ts";
 
 export interface Typed {
   kind: "typed";
@@ -66,7 +60,7 @@ export function fieldOf(declared: Declared | undefined, name: string): Field | u
   return declared?.declaration.fields.find((field) => field.name.id === name);
 }
 
-export function memberOf(whole: Held | undefined, name: string): Typed | undefined {
+function memberOf(whole: Held | undefined, name: string): Typed | undefined {
   const declared = declaredOf(whole);
   const field = fieldOf(declared, name);
   if (!declared || !field || whole?.kind !== "typed") return undefined;
@@ -81,11 +75,14 @@ export function textOf(node: Node | undefined): string | undefined {
 function heldByVariable(unit: Unit, variable: Variable | undefined, depth: number): Held | undefined {
   const [binding] = variable?.bindings ?? [];
   if (!variable || !binding) return undefined;
-  if (!("kind" in binding)) return binding.type ? { kind: "typed", unit, type: binding.type } : undefined;
-  if (binding.kind === "Read") {
+  if ("kind" in binding && binding.kind === "Read") {
+    const spell = (read: Read): string => unit.file.slice(read.type);
+    if (variable.bindings.some((other) => "kind" in other && other.kind === "Read" && spell(other) !== spell(binding)))
+      return undefined;
     return { kind: "typed", unit, type: binding.type, origin: { read: binding, path: binding.name.id } };
   }
   if (variable.bindings.length > 1) return undefined;
+  if (!("kind" in binding)) return binding.type ? { kind: "typed", unit, type: binding.type } : undefined;
   if (binding.kind === "Assign") {
     const isWhole = binding.targets.some((target) => target.kind === "Name" && target.id === variable.name);
     return isWhole ? heldBy(unit, binding.value, depth) : undefined;
