@@ -15,6 +15,7 @@ import { stricter } from "../resolution/handling.ts";
 import { Copies, type Known } from "./copies.ts";
 import type { Classified, Draft } from "./draft.ts";
 import { scalarText } from "./spelling.ts";
+import { Stumps } from "./stumps.ts";
 
 export interface Tools {
   crypto: Cryptography;
@@ -42,6 +43,7 @@ export class Keeper {
   /** The class on whose account no free text is stored. */
   readonly silencer: string | undefined;
   private readonly hashedValues = new Copies();
+  private readonly hashedStumps: Stumps;
 
   constructor(
     private readonly tools: Tools,
@@ -52,6 +54,7 @@ export class Keeper {
     const hashed = classes.filter((name) => this.handlingOf(name) === "hashed");
     const known = hashed.length > 0 ? draft.classified.filter(({ dataClass }) => hashed.includes(dataClass)) : [];
     for (const { value, dataClass } of known) this.hashedValues.add(value, dataClass, 1);
+    this.hashedStumps = new Stumps(known);
     // We can scrub only what we know.
     const isInDoubt = hashed.length > 0 && (this.hashedValues.isIncomplete || mayHaveMisread(draft.body.reads, known));
     this.silencer =
@@ -128,10 +131,14 @@ export class Keeper {
   }
 
   private scrubText(text: string): string {
-    return this.hashedValues.replace(text, ({ classes: [dataClass = ""], value }: Known) => {
+    const hide = (value: Json, dataClass: string): string => {
       this.losses++;
       return standIn(dataClass, this.hmac(dataClass, value));
-    });
+    };
+    const rest = this.hashedValues.replace(text, ({ classes: [dataClass = ""], value }: Known) =>
+      hide(value, dataClass),
+    );
+    return this.hashedStumps.replace(rest, hide);
   }
 
   private hmac(dataClass: string, value: Json): string {

@@ -2,12 +2,14 @@ import type { Classified } from "./draft.ts";
 import { scalarsIn, toWords } from "./spelling.ts";
 
 /** A longer value is a document, whose words are those of the language. */
-const LONGEST_VALUE = 80;
+export const LONGEST_VALUE = 80;
 const SHORTEST_WORD = 4;
 /** The last four digits of a card or a phone number are there to be shown. */
 const SHORTEST_DIGITS = 5;
 /** Such as REVIEW: the program's own word, whoever shares it. */
 const OUTCOME_WORD = /^[A-Z_-]+$/;
+/** Such as `account` or `toBank`, as a key: the same. */
+const FIELD_NAME = /^\$?[a-z][A-Za-z_]*\d{0,4}$/;
 
 /** Finds what a program cut from a classified value: a first name, or a stretch of an account number. */
 export class Parts {
@@ -23,6 +25,10 @@ export class Parts {
   classesIn(text: string): string[] {
     if (OUTCOME_WORD.test(text)) return [];
     return [...new Set(partsOf(text).flatMap((part) => [...(this.classesByPart.get(part) ?? [])]))].sort();
+  }
+
+  isInKey(key: string): boolean {
+    return !FIELD_NAME.test(key) && this.classesIn(key).length > 0;
   }
 
   private add(text: string, dataClass: string): void {

@@ -114,7 +114,7 @@ class Sealer {
     if (places && (places.classes.length > 0 || !hasParts(value))) return this.classified(value, pointer, places, []);
     const text = scalarText(value);
     if (text !== undefined) return this.scalar(value, text, pointer);
-    if (this.hasCopyInKey(value)) return this.keeper.text(value, pointer, this.classes);
+    if (this.hasCopyInKey(value, places === undefined)) return this.keeper.text(value, pointer, this.classes);
     return mapParts(value, pointer, (part, at, step) => this.value(part, at, places?.below.get(step)));
   }
 
@@ -175,10 +175,12 @@ class Sealer {
     return [...Object.keys(value), ...Object.values(value)].flatMap((part) => this.classesOfCopies(part));
   }
 
-  /** A key cannot be sealed alone, so a copy in one takes the whole dict with it. */
-  private hasCopyInKey(value: Json): boolean {
+  /** A key cannot be sealed alone, so a copy in one takes the whole dict with it. A declared type's keys are cut from nothing. */
+  private hasCopyInKey(value: Json, mayBeCut: boolean): boolean {
     if (typeof value !== "object" || value === null || Array.isArray(value)) return false;
-    return Object.keys(value).some((key) => this.copies.find(key) !== undefined);
+    return Object.keys(value).some(
+      (key) => this.copies.find(key) !== undefined || (mayBeCut && this.parts.isInKey(key)),
+    );
   }
 }
 
