@@ -58,6 +58,37 @@ describe("replay", () => {
     );
   });
 
+  test("reproduces a test of a host function that was imported by name", () => {
+    const program =
+      'from erp import quote\nagent route():\n    return "FAST" if quote else "SLOW"\nmain:\n    route()\n';
+    const folder = project({ "main.shio": program, "erp.mjs": ERP });
+    folder.shio("run", "main.shio", "--traces", "records");
+    expect(folder.shio("replay", "records").stdout).toContain("REPRODUCED");
+  });
+
+  test("tells a plain dict among the inputs from a value of a declared type", () => {
+    const program = `
+      type Box:
+          a: int
+      agent peek(x):
+          return [getattr(x, "a", None), 1]
+      main:
+          peek({"a": 7})
+          peek(Box(a=7))`;
+    const folder = project({ "main.shio": program });
+    folder.sign();
+    expect(folder.shio("run", "main.shio", "--traces", "records").stderr).toBe("");
+    const cases = () => JSON.parse(folder.shio("replay", "records", "--json", "--allow-changed").stdout).cases;
+    expect(cases().map(({ verdict }) => verdict)).toEqual(["REPRODUCED", "REPRODUCED"]);
+    folder.write("main.shio", program.replace("1]", "2]"));
+    expect(cases().map(({ after }) => after)).toEqual(
+      expect.arrayContaining([
+        [null, 2],
+        [7, 2],
+      ]),
+    );
+  });
+
   test("gives a host's dict no fields that it did not have", () => {
     const folder = project({
       "main.shio": `

@@ -36,10 +36,10 @@ export class Playback implements Understudy {
   }
 
   /** The recorded inputs. One that the record lacks takes its default. */
-  inputsOf({ definition }: Agent): (Value | undefined)[] {
+  inputsOf({ definition }: Agent, haveFields = true): (Value | undefined)[] {
     return definition.parameters.map(({ name, fallback }) => {
       const recorded = Object.hasOwn(this.body.inputs, name) ? this.body.inputs[name] : undefined;
-      if (recorded !== undefined) return revive(recorded, true);
+      if (recorded !== undefined) return revive(recorded, haveFields);
       return fallback === undefined ? this.stop("no-answer", `the record has no input '${name}'`) : undefined;
     });
   }
@@ -69,8 +69,11 @@ export class Playback implements Understudy {
     return (this.journal.last(identify(agent, `attribute ${path}`, null))?.error ?? null) !== null;
   }
 
+  /** A name that the top level imported is noted by the agent that first uses it as a value. */
   doubt(path: string): void {
-    this.stop("no-answer", `the record has no value for ${path}`);
+    const isHandle = ({ kind, name, result }: JournalItem): boolean =>
+      kind === "attribute" && name === path && isSameJson(result, { $handle: path });
+    if (!this.body.journal.some(isHandle)) this.stop("no-answer", `the record has no value for ${path}`);
   }
 
   /** A function that the record never saw is given the benefit, and then has no answer. */

@@ -60,10 +60,11 @@ export class Replayer {
       };
     }
     const recorded: Side = { body: script.body, shown: () => opened.record.body };
-    const basis = script.usesStandIns ? await this.onStandIns(recorded) : script.body;
+    const haveFields = !(await this.hadPlainDicts(recorded, changed.length === 0 ? image : undefined));
+    const basis = script.usesStandIns ? await this.onStandIns(recorded, haveFields) : script.body;
     if (typeof basis === "string") return { verdict: "CANNOT REPLAY", why: basis };
     const playback = new Playback(basis);
-    const result = await this.rehearse(image, basis, playback, this.options);
+    const result = await this.rehearse(image, basis, playback, haveFields, this.options);
     if ("kind" in result)
       return { verdict: result.kind === "no-answer" ? "NO ANSWER" : "PROMPT CHANGED", why: result.why };
     const differences = compare(recorded, { body: result.body, shown: result.masked });
@@ -79,19 +80,34 @@ export class Replayer {
     };
   }
 
+  /** A record does not say whether a dict among its inputs was of a declared type. What its program did with it may. */
+  private async hadPlainDicts(recorded: Side, unchanged: ProgramImage | undefined): Promise<boolean> {
+    const { inputs, program } = recorded.body;
+    if (!Object.values(inputs).some(holdsDict)) return false;
+    // The kept source may not have been copied with the records, and this replay can do without it.
+    const image = unchanged ?? (await this.options.programs.recorded(program).catch(() => undefined));
+    if (!image || (await this.reproduce(image, recorded, true))) return false;
+    return (await this.reproduce(image, recorded, false)) !== undefined;
+  }
+
+  /** The body of a run that comes out as the recorded one did, prompts apart. */
+  private async reproduce(image: ProgramImage, recorded: Side, haveFields: boolean): Promise<Body | undefined> {
+    const result = await this.rehearse(image, recorded.body, new Playback(recorded.body, false), haveFields, {});
+    if ("kind" in result) return undefined;
+    return compare(recorded, { body: result.body, shown: () => result.body }).length === 0 ? result.body : undefined;
+  }
+
   /** Stand-ins count only if the recorded program reproduces on them. What it then asks is what to compare prompts with. */
-  private async onStandIns(recorded: Side): Promise<Body | string> {
+  private async onStandIns(recorded: Side, haveFields: boolean): Promise<Body | string> {
     const { body } = recorded;
     const image = await this.options.programs.recorded(body.program);
-    const result = image && (await this.rehearse(image, body, new Playback(body, false), {}));
-    if (!result)
+    if (!image)
       return "it has hashed values, and the program that made it is not kept, so its stand-ins cannot be tried";
-    if ("kind" in result || compare(recorded, { body: result.body, shown: () => result.body }).length > 0) {
-      return "it has hashed values, and its program does not reproduce on their stand-ins";
-    }
+    const again = await this.reproduce(image, recorded, haveFields);
+    if (!again) return "it has hashed values, and its program does not reproduce on their stand-ins";
     return {
       ...body,
-      reads: body.reads.map((read, index) => ({ ...read, prompt: result.body.reads[index]?.prompt ?? null })),
+      reads: body.reads.map((read, index) => ({ ...read, prompt: again.reads[index]?.prompt ?? null })),
     };
   }
 
@@ -99,6 +115,7 @@ export class Replayer {
     image: ProgramImage,
     body: Body,
     understudy: Playback,
+    haveFields: boolean,
     { policies: set, at, jurisdiction }: Partial<ReplayOptions>,
   ): Promise<Rehearsal | Gap> {
     const policies = set
@@ -109,7 +126,7 @@ export class Replayer {
       const agent = stage.agent(body.agent);
       if (!agent) return { kind: "no-answer", why: `the program has no agent '${body.agent}'` };
       const direction = { understudy, policies, jurisdiction: jurisdiction ?? body.jurisdiction };
-      const rehearsal = await stage.rehearse(agent, () => understudy.inputsOf(agent), direction);
+      const rehearsal = await stage.rehearse(agent, () => understudy.inputsOf(agent, haveFields), direction);
       return understudy.gap ?? rehearsal;
     } catch (error) {
       if (!(error instanceof ShioError)) throw error;
@@ -132,4 +149,11 @@ export class Replayer {
     stages.set(learnt, stage);
     return stage;
   }
+}
+
+function holdsDict(value: Json): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  if (Array.isArray(value)) return value.some(holdsDict);
+  if ("$source" in value || "$model" in value) return false;
+  return Object.entries(value).some(([key, item]) => key[0] !== "$" || holdsDict(item));
 }
