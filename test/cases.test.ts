@@ -198,6 +198,7 @@ test.each([
   ['rush == "yes"', "the case has no input 'rush'"],
   ['f"{rush}"', "the case has no input 'rush'"],
   ["shop.closed", "the case has no lookup '.shop.closed'"],
+  ["shop.paid", "the case has no lookup '.shop.paid'"],
   ["shop and shop.paid()", "all passed"],
 ])("what a case leaves out is not guessed: %s", (condition, said) => {
   const folder = project({

@@ -47,6 +47,13 @@ function shop(...counts) {
 }
 
 describe("replay", () => {
+  test("reproduces a run that was ended for trying to act", () => {
+    const program = "import erp\nagent ship():\n    check sent: erp.ship()\n    return sent\nmain:\n    ship()\n";
+    const folder = project({ "main.shio": program, "erp.mjs": "export const ship = () => true;" });
+    expect(folder.shio("run", "main.shio", "--traces", "records").stderr).toContain("BoundaryError");
+    expect(folder.shio("replay", "records").stdout).toContain("REPRODUCED");
+  });
+
   test("takes for a host object only what the record says was one", () => {
     const program = 'import erp\nagent route():\n    return "FAST" if erp.client else "SLOW"\nmain:\n    route()\n';
     const folder = project({ "main.shio": program, "erp.mjs": "export const client = new URL('a:b'), open = false;" });

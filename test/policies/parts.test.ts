@@ -41,9 +41,12 @@ test("a number that only begins like a hashed one is kept and settled on", async
   expect(place.read("records/ledger.jsonl")).toContain('"receipt"');
 });
 
-test("a retry gives back the parts that went to the vault", async () => {
-  const place = await bank('"branch": phone[:6], "dear": name.split()[0]', { "*": "vault" });
-  const outcome = { action: "PAY", branch: "987650", dear: "Mira" };
-  for (let turn = 0; turn < 2; turn++) expect(await place.pay(INPUTS, { idempotencyKey: "k1" })).toEqual(outcome);
-  expect(place.names()).toHaveLength(1);
-});
+test.each([{ "*": "vault" }, { Phone: "hashed" }])(
+  "a retry gives back the parts that went to the vault, under %j",
+  async (handling) => {
+    const place = await bank('"branch": phone[:6], "dear": name.split()[0]', handling);
+    const outcome = { action: "PAY", branch: "987650", dear: "Mira" };
+    for (let turn = 0; turn < 2; turn++) expect(await place.pay(INPUTS, { idempotencyKey: "k1" })).toEqual(outcome);
+    expect(place.names()).toHaveLength(1);
+  },
+);

@@ -65,7 +65,7 @@ export class Saved implements Understudy {
   doubt(path: string): void {
     const { lookups, actions, expected } = this.saved;
     const names = [...lookups.keys(), ...actions.keys(), ...(expected.calls ?? [])];
-    if (names.some((name) => `${name.replace(/^\./, "")}.`.startsWith(`${path}.`))) return;
+    if (names.some((name) => name.replace(/^\./, "").startsWith(`${path}.`))) return;
     this.stop(path.includes(".") ? `the case has no lookup '.${path}'` : `the case has no input '${path}'`);
   }
 

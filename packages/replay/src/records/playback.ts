@@ -76,9 +76,11 @@ export class Playback implements Understudy {
     if (!this.body.journal.some(isHandle)) this.stop("no-answer", `the record has no value for ${path}`);
   }
 
-  /** A function that the record never saw is given the benefit, and then has no answer. */
+  /** A function that the record never saw is given the benefit, and then has no answer. An action that was refused is in no journal. */
   isLookup(name: string): boolean {
-    return !this.actions.has(name);
+    const { error } = this.body;
+    const wasRefused = error?.type === "BoundaryError" && String(error.message).split(/[ ,]/).includes(name);
+    return !this.actions.has(name) && !wasRefused;
   }
 
   /** The tables as the decision read them. */

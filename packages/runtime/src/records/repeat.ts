@@ -20,6 +20,9 @@ import type { Platform } from "../platform.ts";
 export type Asked = Pick<Body, "agent" | "jurisdiction" | "inputs">;
 
 const REQUEST = "/request";
+const WAS_SCRUBBED = /"\$sealed":"\w+","classes":\[[^\]]*\],"scrubbed":/;
+/** A stand-in, or a document's hash that was blanked. */
+const TRACE_OF_SCRUBBING = /\[\S+ [0-9a-f]{8}\]|"sha256":""/;
 
 /** Scrubbed inputs cannot be compared with a retry's. So a run with a `hashed` class keeps an HMAC of them, as of any such value. */
 export function noteRequest(
@@ -88,8 +91,9 @@ export function errorOf({ body: { error } }: Earlier): Exception | null {
 
 /** Whether a part of a record, once opened, is all that it was in the run. */
 function isWhole(sealed: Json, opened: Json): boolean {
-  const isScrubbed = /"\$sealed":"\w+","classes":\[[^\]]*\],"scrubbed":/.test(canonicalJson(sealed));
-  return !isScrubbed && sealedPointers(opened).length === 0 && !canonicalJson(opened).includes('{"$dropped":');
+  const text = canonicalJson(opened);
+  const hasLostValues = WAS_SCRUBBED.test(canonicalJson(sealed)) && TRACE_OF_SCRUBBING.test(text);
+  return !hasLostValues && sealedPointers(opened).length === 0 && !text.includes('{"$dropped":');
 }
 
 /** A client that sends a request again may write an object's keys in another order. */
