@@ -16,6 +16,10 @@ export default defineConfig(({ env }) => ({
   esbuildPlugins: [requiredBuiltins()],
   esbuildOptions(options) {
     options.conditions = ["shio-source"];
+    options.alias = { "string-width": "./scripts/string-width.mjs" };
+    // Most of a command's start-up is the engine reading this text.
+    options.minifyWhitespace = true;
+    options.lineLimit = 200;
     options.chunkNames = "chunk-[hash]";
   },
 }));

@@ -14,7 +14,12 @@ const all = readdirSync(new URL(".", import.meta.url)).filter((name) => existsSy
 const machine = `${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}`;
 const rows: Row[] = [];
 
-if (!values.json) console.log(machine);
+if (!values.json)
+  console.log(
+    values.quick
+      ? `${machine}\nAt these small sizes start-up counts for much, so only a full run judges the targets.`
+      : machine,
+  );
 for (const name of positionals.length > 0 ? positionals : all) {
   const { suite }: { suite: Suite } = await import(locate(name).href);
   const measured = await suite({ quick: values.quick });

@@ -83,9 +83,11 @@ async function errorsInFragment(fragment, files) {
   const isInner = /^(read|check|when|rule|signoff|guard|call) /m.test(filled);
   const text = isInner ? `agent around():\n${filled.replace(/^/gm, "    ")}` : filled;
   const trained = /^train (\w+)/m.exec(text)?.[1];
+  const fields = [...new Set(["value", ...(text.match(/(?<=\w\.)[a-z]\w*/g) ?? [])])];
   const missing = (await errorsIn(text, files, true)).map(({ code, file, span }) => {
     const name = file.slice(span);
-    if (code === "bad-type" && /^[A-Z]\w*$/.test(name)) return `type ${name}:\n    value: str\n`;
+    if (code === "bad-type" && /^[A-Z]\w*$/.test(name))
+      return `type ${name}:\n${fields.map((field) => `    ${field}: str\n`).join("")}`;
     if (code !== "unknown-name") return "";
     return name === trained ? `agent ${name}():\n    pass\n` : `from host import ${name}\n`;
   });

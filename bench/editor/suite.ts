@@ -12,11 +12,11 @@ const ROUNDS = 31;
 export const suite: Suite = ({ quick }) =>
   withScratch(async (folder) => {
     const rows: Row[] = [];
-    for (const lines of quick ? [2000] : [2000, 20_000]) rows.push(await measure(folder, lines));
+    for (const lines of quick ? [2000] : [2000, 20_000]) rows.push(await measure(folder, lines, quick ? 7 : ROUNDS));
     return rows;
   });
 
-async function measure(folder: string, lines: number): Promise<Row> {
+async function measure(folder: string, lines: number, rounds: number): Promise<Row> {
   const server = spawn(process.execPath, [SHIO, "lsp", "--stdio"]);
   const connection = createProtocolConnection(server.stdout, server.stdin);
   const textDocument = { uri: pathToFileURL(join(folder, "desks.shio")).href, languageId: "shio", version: 1 };
@@ -36,7 +36,7 @@ async function measure(folder: string, lines: number): Promise<Row> {
     connection.listen();
     await connection.sendRequest("initialize", { processId: null, rootUri: null, capabilities: {} });
     const opening = await time(() => edit("didOpen", text, 0));
-    const figures = await interleave(ROUNDS, {
+    const figures = await interleave(rounds, {
       "diagnostics, with flow analysis": () => time(() => edit("didChange", text, 0)),
       hover: () => ask("hover"),
       "diagnostics, with a syntax error": () =>

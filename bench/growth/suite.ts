@@ -14,16 +14,16 @@ interface Cost {
   mb: number;
 }
 
+/** It has no quick form, since growth shows only on large inputs. */
 export const suite: Suite = async ({ quick }) => {
   const rows: Row[] = [];
-  const wanted = WORKLOADS.filter(({ what }) => what.includes(process.env.BENCH_ONLY ?? ""));
-  for (const workload of wanted) rows.push(await growthOf(workload, quick ? workload.quick : workload.size, quick));
+  for (const workload of quick ? [] : WORKLOADS) rows.push(await growthOf(workload));
   return rows;
 };
 
-/** A quick run only shows that each command still works, and what it costs. */
-async function growthOf(workload: Workload, size: number, quick: boolean): Promise<Row> {
-  const small = quick ? [] : await costsOf(workload, size / 10);
+async function growthOf(workload: Workload): Promise<Row> {
+  const { size } = workload;
+  const small = await costsOf(workload, size / 10);
   const large = await costsOf(workload, size);
   const names = workload.commands.map((command) => command.split(" ", command.startsWith("policy") ? 2 : 1).join(" "));
   const ratios = small.map(({ ms }, index) => (large[index]?.ms ?? 0) / ms);
@@ -32,7 +32,7 @@ async function growthOf(workload: Workload, size: number, quick: boolean): Promi
     work: `${size.toLocaleString("en")} ${workload.what}: whole commands, with their peak memory`,
     unit: "ms",
     figures: Object.fromEntries(large.map(({ ms, mb }, index) => [`${names[index]} (${Math.round(mb)} MB)`, ms])),
-    targets: quick ? [] : [atMost(`times the cost of a tenth, at worst (${names[ratios.indexOf(worst)]})`, worst, 12)],
+    targets: [atMost(`times the cost of a tenth, at worst (${names[ratios.indexOf(worst)]})`, worst, 12)],
   };
 }
 

@@ -3,8 +3,6 @@
 export interface Workload {
   what: string;
   size: number;
-  /** The size for a quick run. */
-  quick: number;
   files(size: number): Record<string, string>;
   /** The arguments of `shio`. RECORD stands for the first record in `records`. */
   commands: string[];
@@ -68,7 +66,6 @@ export const WORKLOADS: Workload[] = [
   {
     what: "lines of a program",
     size: 5000,
-    quick: 1000,
     files: (size) => ({
       "main.shio": `type Order:\n    total: int\n${repeat(
         size / 10,
@@ -90,7 +87,6 @@ agent desk${n}(note: str, llm):
   {
     what: "bytes of a source",
     size: 10_000_000,
-    quick: 500_000,
     files: (size) => ({
       "big.txt": `${repeat(size / 50, (n) => `Line ${String(n).padStart(8)}: a card payment of 41.20, café. \n`)}Meera Rao earns 5,200.00.`,
       "main.shio": `import grounding
@@ -112,7 +108,6 @@ main:
   {
     what: "items of a reading, each with checks",
     size: 10_000,
-    quick: 1000,
     files: (size) => ({
       "main.shio": `type Line:
     sku: str
@@ -135,7 +130,6 @@ main:
   {
     what: "classified values",
     size: 1000,
-    quick: 200,
     files: (size) => ({
       "policies/bank.policy": policy(1, "2020-01-01", "hashed"),
       "main.shio": `type Person:
@@ -163,7 +157,6 @@ main:
   {
     what: "policy versions",
     size: 500,
-    quick: 100,
     files: (size) => ({
       "policies/bank.policy": repeat(size, (n) => policy(n + 1, dayAfter2020(n), "vault")),
       "main.shio": CLAIMS.replace("COUNT", "20"),
@@ -180,7 +173,6 @@ main:
   {
     what: "records",
     size: Number(process.env.BENCH_RECORDS ?? 50_000),
-    quick: 500,
     files: (size) => ({
       "policies/bank.policy": policy(1, "2020-01-01", "vault"),
       "stricter/bank.policy": policy(1, "2020-01-01", "vault") + policy(2, "2021-01-01", "hashed"),

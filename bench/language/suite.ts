@@ -15,7 +15,7 @@ async function checksAndRule(quick: boolean): Promise<Row> {
   installPeers();
   const agree = agreement("loan.shio");
   const contender = (name: string) => (): number => {
-    const args = [...process.execArgv, join(import.meta.dirname, "worker.ts"), name, quick ? "400" : "1500"];
+    const args = [...process.execArgv, join(import.meta.dirname, "worker.ts"), name, quick ? "150" : "1500"];
     const { microseconds, answers } = JSON.parse(output(process.execPath, ...args));
     agree(answers);
     return microseconds;
@@ -31,7 +31,7 @@ async function plainComputation(file: string, quick: boolean): Promise<Row> {
   const startUp = await race(file, "pass", quick ? 3 : 9);
   const figures: Record<string, number> = {};
   for (const name of readdirSync(PROGRAMS)) {
-    const source = readFileSync(join(PROGRAMS, name), "utf8").replace("SCALE = 10", `SCALE = ${quick ? 5 : 20}`);
+    const source = readFileSync(join(PROGRAMS, name), "utf8").replace("SCALE = 10", `SCALE = ${quick ? 2 : 20}`);
     const { shio, python } = await race(file, source, quick ? 1 : 5);
     figures[basename(name, ".shio")] = (python - startUp.python) / (shio - startUp.shio);
   }

@@ -5,7 +5,7 @@ import { atLeast, atMost, interleave, type Row, type Suite, time, withScratch } 
 import { Office, PUBLIC_KEY } from "./office.ts";
 
 const FULL = { rounds: 5, sample: 5000, small: 1000, peer: 10_000, medium: 100_000, large: 1_000_000 };
-const QUICK = { rounds: 1, sample: 640, small: 100, peer: 300, medium: 3000, large: 6000 };
+const QUICK = { rounds: 1, sample: 192, small: 64, peer: 100, medium: 1000, large: 1500 };
 /** So few that shio-lang, whose cost grows with its ledger, is measured at about the size that is named. */
 const PEER_SAMPLE = 50;
 

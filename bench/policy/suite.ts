@@ -6,7 +6,7 @@ import { atLeast, atMost, interleave, type Row, SHIO, type Suite, shioLang, time
 
 /** shio-lang's cost of writing grows with its ledger, so it is given a small one. */
 const FULL = { rounds: 3, peer: 5000, small: 20_000, large: 200_000 };
-const QUICK = { rounds: 1, peer: 300, small: 2000, large: 6000 };
+const QUICK = { rounds: 1, peer: 150, small: 1000, large: 2000 };
 
 const REPORT_MEMORY = `data:text/javascript,process.on("exit", () => console.log(process.resourceUsage().maxRSS))`;
 const ENV = { PATH: process.env.PATH, SHIO_ACTOR: "bench", SHIO_SIGNING_KEY: "keys/shio-signing.key" };

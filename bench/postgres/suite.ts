@@ -9,7 +9,7 @@ import { atLeast, atMost, interleave, type Row, SHIO, type Suite, time, withScra
 import type { Job, Load } from "./worker.ts";
 
 const FULL = { rounds: 5, sample: 12_800, small: 50_000, large: 400_000 };
-const QUICK = { rounds: 1, sample: 3200, small: 4000, large: 16_000 };
+const QUICK = { rounds: 1, sample: 640, small: 640, large: 2000 };
 const REPORT_MEMORY = `data:text/javascript,process.on("exit", () => console.log(process.resourceUsage().maxRSS))`;
 
 const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
@@ -26,12 +26,9 @@ export const suite: Suite = ({ quick }) =>
       await site.shio("keygen", "keys");
       await site.shio("schema", server.url());
       await site.decide({ count: sizes.small, concurrency: 64, warmUp: 0 }, "small");
-      return [
-        await deciding(site, sizes, 64),
-        await deciding(site, sizes, 1),
-        await spreading(site, sizes),
-        ...(await verifying(site, sizes)),
-      ];
+      const rows = [await deciding(site, sizes, 64)];
+      if (!quick) rows.push(await deciding(site, sizes, 1), await spreading(site, sizes));
+      return [...rows, ...(await verifying(site, sizes))];
     } finally {
       await server.stop();
     }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { atLeast, interleave, SHIO, type Suite, shioLang, time, withScratch } from "../harness.ts";
 
 const FULL = { rounds: 5, peer: 500, ours: 10_000 };
-const QUICK = { rounds: 1, peer: 50, ours: 1000 };
+const QUICK = { rounds: 1, peer: 20, ours: 500 };
 const ENV = { PATH: process.env.PATH, SHIO_ACTOR: "bench", SHIO_SIGNING_KEY: "keys/shio-signing.key" };
 
 /** shio-lang replays one record for each call of its command. This calls it for each in one process, without start-up. */

@@ -23,7 +23,8 @@ const COMMANDS: Commands = {
 /** Runs the `shio` command on its arguments, and gives the exit code. */
 export async function main(args: string[]): Promise<number> {
   let exitCode: ExitCode = 0;
-  for (const stream of [process.stdout, process.stderr]) stream.on("error", ignoreClosedPipe);
+  for (const stream of [process.stdout, process.stderr])
+    stream.off("error", ignoreClosedPipe).on("error", ignoreClosedPipe);
   process.once("beforeExit", reportStall);
   try {
     const parser = newParser(args);

@@ -24,6 +24,11 @@ export async function flushFiles(folder: string, names: string[]): Promise<void>
   await Promise.all(directories.map(flushDirectory));
 }
 
+/** Promises nothing. It leaves the next `flushFiles`, which writers must wait for, less to do. */
+export async function flushEarly(folder: string, count: number): Promise<void> {
+  if (count >= MANY_FILES) await flushFileSystem([folder]).catch(() => false);
+}
+
 /** Makes a directory's names durable. Windows cannot, and journals them by itself. */
 export async function flushDirectory(path: string): Promise<void> {
   if (process.platform !== "win32") await flush(path, "r");

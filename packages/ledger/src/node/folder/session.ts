@@ -6,14 +6,15 @@ import { LEDGER_FILE } from "../../record/names.ts";
 import { isCutOff } from "../../store/lines.ts";
 import type { Batch } from "../../store/store.ts";
 import { CAUTIOUS, OWNER_ONLY, putFile, readFile, readRange, WORK, writeRange } from "./files.ts";
-import { flushData, flushDirectory, flushFiles } from "./flush.ts";
+import { flushData, flushDirectory, flushEarly, flushFiles } from "./flush.ts";
 import { type Frame, isLost, toFrame, unapplied } from "./frames.ts";
 import { lineBefore } from "./lines.ts";
 import { WRITE_AHEAD } from "./reader.ts";
 import { WriteAhead } from "./write-ahead.ts";
 
 const LOCK = `${WORK}/lock`;
-const WRITE_AHEAD_BYTES = 8 << 20;
+const WRITE_AHEAD_BYTES = 32 << 20;
+const EARLY_BYTES = 26 << 20;
 
 /**
  * A folder's open files, and what one writer knows of them. Every method but `isStale` and `close` needs the lock.
@@ -31,6 +32,7 @@ export class Session {
   private readonly writeAhead: WriteAhead;
   private readonly inodes: [path: string, inode: number][] = [];
   private fresh = true;
+  private earlyFlush: Promise<unknown> | undefined;
 
   constructor(private readonly folder: string) {
     mkdirSync(`${folder}/${WORK}`, { recursive: true });
@@ -65,6 +67,7 @@ export class Session {
 
   async append(batch: Batch): Promise<void> {
     if (batch.rewrites || this.writeAhead.end > WRITE_AHEAD_BYTES) await this.settle();
+    else if (this.writeAhead.end > EARLY_BYTES) this.earlyFlush ??= flushEarly(this.folder, this.writeAhead.names.size);
     const frame = toFrame(batch, this.size);
     await this.writeAhead.add(frame);
     try {
@@ -81,6 +84,8 @@ export class Session {
   }
 
   async settle(): Promise<void> {
+    await this.earlyFlush;
+    this.earlyFlush = undefined;
     await flushFiles(this.folder, [...this.writeAhead.names]);
     await flushData(this.ledger);
     await this.writeAhead.empty();

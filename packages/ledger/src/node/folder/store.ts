@@ -21,10 +21,17 @@ export class FolderStore extends FolderReader implements Store {
   private session: Session | undefined;
   private turn: Promise<unknown> = Promise.resolve();
   private appending = false;
+  /** The runs that start together share one look at the file. */
+  private wasStill = false;
 
   async moved(): Promise<boolean> {
-    if (this.appending) return false;
-    return !this.session || statSync(this.ledgerPath, { throwIfNoEntry: false })?.size !== this.session.size;
+    if (this.appending || this.wasStill) return false;
+    if (!this.session || statSync(this.ledgerPath, { throwIfNoEntry: false })?.size !== this.session.size) return true;
+    this.wasStill = true;
+    process.nextTick(() => {
+      this.wasStill = false;
+    });
+    return false;
   }
 
   append(build: (tail: Tail) => Promise<Batch>): Promise<void> {
