@@ -13,8 +13,8 @@ import { WRITE_AHEAD } from "./reader.ts";
 import { WriteAhead } from "./write-ahead.ts";
 
 const LOCK = `${WORK}/lock`;
-const WRITE_AHEAD_BYTES = 32 << 20;
-const EARLY_BYTES = 26 << 20;
+const WRITE_AHEAD_BYTES = 8 << 20;
+const EARLY_BYTES = 5 << 20;
 
 /**
  * A folder's open files, and what one writer knows of them. Every method but `isStale` and `close` needs the lock.
