@@ -1,4 +1,4 @@
-// At full size this takes about a quarter of an hour, and 15 GB of disk.
+// At full size this takes about twenty minutes, and 15 GB of disk.
 
 import { startConsole } from "@shio/console";
 import { atLeast, atMost, interleave, type Row, type Suite, time, withScratch } from "../harness.ts";
