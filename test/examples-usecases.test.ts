@@ -1,25 +1,7 @@
-import { readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { project, ROOT } from "./project.ts";
-
-const HOME = join(ROOT, "examples", "usecases");
-const FIELDS = ["customers", "engineering", "finance", "insurance", "legal", "supply", "workflows"];
-const NAMES = FIELDS.flatMap((field) =>
-  readdirSync(join(HOME, field)).flatMap((file) =>
-    /(?<!\.test)\.shio$/.test(file) ? `${field}/${file.slice(0, -5)}` : [],
-  ),
-);
-const sourceOf = (name) => readFileSync(join(HOME, `${name}.shio`), "utf8");
-
-/** A folder with a file whose `ALL` holds each use case's cases, by its name. */
-function withAllCases(file, rest) {
-  const imports = NAMES.map((name, index) => `from "./usecases/${name}.test" import cases as cases${index}\n`);
-  const all = NAMES.map((name, index) => `"${name}": cases${index}`);
-  const folder = project({ [file]: `${imports.join("")}ALL = {${all.join(", ")}}\n${rest}` });
-  symlinkSync(HOME, folder.path("usecases"), "junction");
-  return folder;
-}
+import { HOME, NAMES, sourceOf, withAllCases } from "./examples-usecases.ts";
 
 test("there are at least 100, and at least ten chain others", () => {
   expect(NAMES.length).toBeGreaterThanOrEqual(100);

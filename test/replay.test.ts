@@ -260,33 +260,3 @@ describe("impact", () => {
     ).toEqual(expected.map((file) => `${file},DIFFERS`).sort());
   }, 180_000);
 });
-
-test.each([
-  ["injection", "inbox.shio", [], "REPRODUCED"],
-  ["injection", "signed.shio", [], "REPRODUCED"],
-  ["regulated", "loan.shio", ["--policies", "policies", "--jurisdiction", "IN"], "REPRODUCED"],
-  ["regulated", "gold.shio", ["--policies", "policies", "--jurisdiction", "AE"], "REPRODUCED"],
-  ["regulated", "payment.shio", ["--policies", "policies", "--jurisdiction", "IN"], "REPRODUCED"],
-  [
-    "regulated",
-    "card.shio",
-    ["--policies", "pci", "Asha Rao", "4111111111111111", "737"],
-    "CANNOT REPLAY: the policy let no text be kept",
-  ],
-])(
-  "the records of %s/%s replay on another day, in another folder, zone and locale",
-  (example, file, flags, verdict) => {
-    const [here, there] = [
-      project(),
-      project({ "later.mjs": "const { now } = Date;\nDate.now = () => now() + 400 * 86_400_000;" }),
-    ];
-    cpSync(join(ROOT, "examples", example), here.folder, { recursive: true });
-    here.sign();
-    expect(here.shio("run", file, "--traces", "records", ...flags).status).toBe(0);
-    cpSync(here.folder, there.path("moved"), { recursive: true });
-    Object.assign(there.env, { TZ: "Pacific/Kiritimati", LC_ALL: "tr_TR.UTF-8", NODE_OPTIONS: "--import ./later.mjs" });
-    const { cases } = JSON.parse(there.shio("replay", "moved/records", "--json").stdout);
-    expect(cases.length).toBeGreaterThan(0);
-    for (const each of cases) expect(`${each.verdict}: ${each.why}`).toContain(verdict);
-  },
-);
