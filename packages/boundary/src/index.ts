@@ -10,6 +10,7 @@ export type { ReadingField } from "./flow/fields.ts";
 export { type FlowCode, flowWarnings } from "./flow/warnings.ts";
 export { type Declared, declaredOf, fieldOf, heldBy, isSource, type Typed, textOf } from "./names/held.ts";
 export { isGlobal, type Names, type Reference, type Scope, soleBinding, type Variable } from "./names/scope.ts";
+export { findAdvisers } from "./program/advice.ts";
 export { type CheckedProgram, checkProgram } from "./program/check.ts";
 export { GATE } from "./program/gate.ts";
 export type { Surroundings } from "./program/imports.ts";

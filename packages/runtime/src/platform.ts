@@ -17,6 +17,8 @@ export interface Platform {
   print(text: string): void;
   /** Takes one line that says why a model gave no answer. */
   warn(message: string): void;
+  /** Calls `action` if nothing is left that could settle a promise, unless the returned function is called first. */
+  onStall?(action: () => void): () => void;
   /** The host's tracer, if it has one now. */
   tracer?(): Tracer | undefined;
 }

@@ -18,6 +18,7 @@ const NEEDED = /^\/(inputs|outcome|rules|journal|reads\/\d+\/(raw|key)|checks\/\
 export function toScript({ record, body, erased, locked }: OpenedRecord): Script {
   if (erased) return { obstacle: "its personal data and the model's answers were erased" };
   if (locked) return { obstacle: "its vault cannot be opened: set SHIO_VAULT_KEY, or ask its owner" };
+  if (body.error?.type === "InterruptedError") return { obstacle: "it was cancelled, or its host never answered" };
   const text = JSON.stringify(body);
   const usesStandIns = Object.values(body.data_policy?.handling ?? {}).includes("hashed");
   if (!text.includes('"$sealed":') && !text.includes('"$dropped":')) return { body, usesStandIns };

@@ -27,11 +27,9 @@ export class Playback implements Understudy {
     this.time = Date.parse(body.time);
     for (const read of body.reads) this.reads.add(identify(read.agent, read.name, read.key), read);
     for (const item of body.journal) {
-      this.journal.add(
-        identify(item.agent, `${item.kind === "lookup" ? "action" : item.kind} ${item.name}`, item.arguments),
-        item,
-      );
-      if (item.kind === "action") this.actions.add(item.name);
+      const isRefusal = item.kind === "attribute" && isSameJson(item.result, { $handle: item.name, refused: true });
+      if (!isRefusal) this.journal.add(identifyItem(item.agent, item.kind, item.name, item.arguments), item);
+      if (isRefusal || item.kind === "action") this.actions.add(item.name);
     }
   }
 
@@ -55,8 +53,7 @@ export class Playback implements Understudy {
   }
 
   recall(agent: string, kind: JournalItem["kind"], name: string, args: Value, _isThere?: boolean): Value | undefined {
-    // Whether a call only looks may be marked anew, and does not change what it gave.
-    const id = identify(agent, `${kind === "lookup" ? "action" : kind} ${name}`, encode(args, true));
+    const id = identifyItem(agent, kind, name, encode(args, true));
     const item =
       this.journal.take(id) ?? (kind === "lookup" || kind === "attribute" ? this.journal.last(id) : undefined);
     if (!item) return kind === "attribute" ? undefined : this.unanswered(kind, name);
@@ -66,7 +63,7 @@ export class Playback implements Understudy {
   }
 
   lacks(agent: string, path: string): boolean {
-    return (this.journal.last(identify(agent, `attribute ${path}`, null))?.error ?? null) !== null;
+    return (this.journal.last(identifyItem(agent, "attribute", path, null))?.error ?? null) !== null;
   }
 
   /** A name that the top level imported is noted by the agent that first uses it as a value. */
@@ -76,11 +73,9 @@ export class Playback implements Understudy {
     if (!this.body.journal.some(isHandle)) this.stop("no-answer", `the record has no value for ${path}`);
   }
 
-  /** A function that the record never saw is given the benefit, and then has no answer. An action that was refused is in no journal. */
+  /** A function that the record never saw is given the benefit, and then has no answer. */
   isLookup(name: string): boolean {
-    const { error } = this.body;
-    const wasRefused = error?.type === "BoundaryError" && String(error.message).split(/[ ,]/).includes(name);
-    return !this.actions.has(name) && !wasRefused;
+    return !this.actions.has(name);
   }
 
   /** The tables as the decision read them. */
@@ -118,6 +113,11 @@ export class Playback implements Understudy {
         : this.stop("no-answer", `the record has no '${key}' of "${name}"; ${hint}`);
     return { stamp, values: Object.assign(values, { get }) };
   }
+}
+
+/** Whether a call only looks may be marked anew, and does not change what it gave. */
+function identifyItem(agent: string, kind: JournalItem["kind"], name: string, args: Json): string {
+  return identify(agent, `${kind === "lookup" ? "action" : kind} ${name}`, args);
 }
 
 function identify(agent: string, name: string, detail: Json): string {

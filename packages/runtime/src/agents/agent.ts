@@ -96,17 +96,22 @@ export class Agent extends ShioObject {
   }
 
   private *perform(strand: Strand, path: string, inputs: Value[]): Steps {
-    const { agent, inRule } = strand;
+    const { agent, frame: caller, inRule, outages } = strand;
     if (strand.run?.log) this.logInputs(strand, inputs);
     strand.agent = path;
     strand.inRule = false;
     try {
-      const frame = new Frame(strand, this.places);
+      const frame = new Frame(strand, this.places, caller);
+      strand.frame = frame;
       const steps = this.definition.body(frame, ...inputs);
-      return yield* this.definition.signsOff && strand.run
+      const outcome = yield* this.definition.signsOff && strand.run
         ? underSignoff(strand, strand.run, frame.signoffs, steps)
         : steps;
+      const refusal = frame.results.blanks?.refusal();
+      return refusal ? strand.halt(refusal) : outcome;
     } finally {
+      if (strand.outages > outages) caller?.noteOutageIn(this.definition.name);
+      strand.frame = caller;
       strand.agent = agent;
       strand.inRule = inRule;
     }

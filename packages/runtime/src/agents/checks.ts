@@ -4,20 +4,13 @@ import { Entries } from "./entries.ts";
 import type { Results } from "./results.ts";
 
 const METHODS = defineMethods<Checks>({
-  "failures(key?)": ({ results }, key = null) =>
-    new Entries(key === null ? results.consultFailures() : results.failuresWith(key)),
+  "failures(key?)": ({ results }, key = null) => new Entries(results.heedFailures(key)),
   "details(key?)": ({ results }, key = null) => {
     if (!currentStrand().inRule) fail("BoundaryError", "a check's detail holds model text, which only a rule can see");
-    const failures = key === null ? results.consultFailures() : results.failuresWith(key);
-    return new List(failures.map(({ site, detail }) => detail || `${site.name} failed`));
+    return new List(results.failuresOf(key).map(({ site, detail }) => detail || `${site.name} failed`));
   },
-  "failed(name, key?)": (checks, name, key = null) => {
-    const known = checks.known(name);
-    const { results } = checks;
-    if (key === null || !results.hasRun(known)) return results.consult(known).failed;
-    return results.failuresWith(key).some(({ site }) => site.name === known);
-  },
-  "passed(name)": (checks, name) => checks.results.passedSince(checks.known(name), 0),
+  "failed(name, key?)": (checks, name, key = null) => checks.results.hasFailed(checks.known(name), key),
+  "passed(name)": (checks, name) => checks.results.valueSince(checks.known(name), 0),
   "skipped(name)": (checks, name) => checks.results.consult(checks.known(name)).skipped,
   "ran(name)": (checks, name) => checks.results.consult(checks.known(name)).ran,
 });

@@ -13,8 +13,11 @@ export interface ClaimSite {
   after: readonly string[];
   /** The variables and fields that the condition names. */
   paths: readonly (readonly string[])[];
-  /** The checks inside a loop. */
+  /** The agents whose outcomes the condition may rest on. */
+  advisers?: readonly string[];
+  /** The checks inside a loop, and its `when`s. */
   holds?: readonly string[];
+  whens?: readonly string[];
 }
 
 /** Longer values stand elsewhere in the record, and a loop would repeat them for every item. */
@@ -25,10 +28,12 @@ export class Claim {
   key: Value = null;
   passed = false;
   detail = "";
-  /** It met a null reading, or a lookup that threw. */
+  /** It met a null reading or a lookup that threw, or rests on an agent that did. */
   lacksAnswer = false;
   /** It consulted a result that says nothing, or was skipped for want of an answer. */
   restsOnNothing = false;
+  /** It consulted a blank `when`, or was skipped because of one. */
+  restsOnBlank = false;
   /** The depth of its span, in a run that is traced. */
   span = 0;
   private state: "open" | "judged" | "broken" = "open";
@@ -54,6 +59,17 @@ export class Claim {
   /** Its result is neither a yes nor a no. */
   get saysNothing(): boolean {
     return this.undetermined || this.restsOnNothing;
+  }
+
+  /** It is false only because something could not be evaluated, and it may be taken for a "no". */
+  get isBlank(): boolean {
+    return this.restsOnBlank || (this.site.kind === "when" && (this.failed || this.restsOnNothing));
+  }
+
+  /** A check fails on a blank, and a `when` becomes one. */
+  consultBlank(name: string): void {
+    if (this.site.kind === "check") throw new NoAnswer(`'${name}' could not be evaluated`);
+    this.restsOnBlank = true;
   }
 
   /**

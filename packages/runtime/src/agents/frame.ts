@@ -1,5 +1,5 @@
 import { ambient, Exception, encode, type Steps, type Value, waitFor } from "@shio/values";
-import type { Signal } from "../execution/signals.ts";
+import type { Halt, Signal } from "../execution/signals.ts";
 import { nextEpoch, type Strand } from "../execution/strand.ts";
 import type { SignoffRule } from "../oversight/signoff.ts";
 import { type ReadSite, startRead } from "../reads/read.ts";
@@ -23,11 +23,14 @@ export class Frame {
   readonly results: Results;
   readonly signoffs: SignoffRule[] = [];
   private readonly spans: Spans | null;
+  /** The agents that it has called and that met an outage. */
+  private unanswered: Set<string> | undefined;
   private asked: Promise<void>[] = [];
 
   constructor(
     private readonly strand: Strand,
     places: ReadonlyMap<string, number>,
+    private readonly caller: Frame | null,
   ) {
     this.results = new Results(places);
     this.spans = strand.run?.spans ?? null;
@@ -35,6 +38,16 @@ export class Frame {
 
   get checks(): Checks {
     return new Checks(this.results);
+  }
+
+  noteOutageIn(agent: string): void {
+    this.unanswered ??= new Set();
+    this.unanswered.add(agent);
+  }
+
+  /** There is one while a blank steers this agent, or one that called it. */
+  refusalToAct(): Halt | undefined {
+    return this.results.blanks?.refusal() ?? this.caller?.refusalToAct();
   }
 
   read(site: ReadSite, key: Value, sources: Value[], model: Value, seen: Value[], ask: string): Reading {
@@ -52,9 +65,11 @@ export class Frame {
 
   beginClaim(site: ClaimSite, runs: boolean): Claim {
     const claim = new Claim(site, !runs, ambient.floor);
-    if (!runs && site.after.some((name) => this.results.wasFalseWithoutAnswer(name))) {
-      claim.lacksAnswer = true;
-      claim.restsOnNothing = true;
+    if (!runs) {
+      claim.lacksAnswer = claim.restsOnNothing = site.after.some((name) => this.results.wasFalseWithoutAnswer(name));
+      claim.restsOnBlank = site.after.some((name) => this.results.wasBlank(name));
+    } else if (this.unanswered) {
+      claim.lacksAnswer = site.advisers?.some((agent) => this.unanswered?.has(agent)) ?? false;
     }
     if (this.spans) claim.span = this.spans.beginClaim(claim);
     this.strand.claim = claim;

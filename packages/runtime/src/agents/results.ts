@@ -1,9 +1,10 @@
 import { repr, type Value } from "@shio/values";
 import { currentStrand } from "../execution/strand.ts";
+import { Blanks } from "./blanks.ts";
 import type { Claim } from "./claim.ts";
 
 /** What is known of one name. Positions count results within the agent's call. */
-export class Tally {
+class Tally {
   last = -1;
   lastUnpassed = -1;
   lastLackingAnswer = -1;
@@ -16,6 +17,8 @@ export class Tally {
 /** The results of one agent call's checks. Every question about them takes constant time, so loops stay linear. */
 export class Results {
   readonly claims: Claim[] = [];
+  /** Undefined until there is one. */
+  blanks: Blanks | undefined;
   private readonly failures: Claim[] = [];
   private readonly tallies: (Tally | undefined)[] = [];
   private failuresByKey: Map<string, Claim[]> | undefined;
@@ -31,28 +34,40 @@ export class Results {
 
   add(claim: Claim): void {
     const position = this.claims.push(claim) - 1;
-    const { failed } = claim;
-    if (failed) this.failures.push(claim);
+    if (claim.failed) this.failures.push(claim);
     this.hasUndetermined ||= claim.undetermined;
-    if (claim.site.kind === "for") {
-      if (claim.undetermined) this.lastUndeterminedLoop = position;
-      // A loop that could not run fails its checks with it: "none of them failed" must not open the way to an action.
-      for (const name of claim.site.holds ?? []) {
-        const tally = this.tally(name);
-        tally.failed = true;
-        tally.lastUnpassed = position;
-        if (claim.undetermined) tally.lastLackingAnswer = tally.lastSayingNothing = position;
-      }
-      return;
+    if (claim.site.kind === "for") this.addFailedLoop(claim, position);
+    else this.addResult(claim, position);
+  }
+
+  /** A loop that could not run fails its checks with it: "none of them failed" must not open the way to an action. */
+  private addFailedLoop({ site, undetermined }: Claim, position: number): void {
+    if (undetermined) this.lastUndeterminedLoop = position;
+    for (const name of site.holds ?? []) {
+      const tally = this.tally(name);
+      tally.failed = true;
+      tally.lastUnpassed = position;
+      if (undetermined) tally.lastLackingAnswer = tally.lastSayingNothing = position;
     }
-    const tally = this.tally(claim.site.name);
+    for (const name of site.whens ?? []) this.addBlank(name, position, true);
+  }
+
+  private addBlank(name: string, position: number, isWhen: boolean): void {
+    this.blanks ??= new Blanks();
+    this.blanks.add(name, { position, failures: this.failures.length, isWhen });
+  }
+
+  private addResult(claim: Claim, position: number): void {
+    const { name, kind } = claim.site;
+    if (claim.isBlank) this.addBlank(name, position, kind === "when");
+    const tally = this.tally(name);
     tally.last = position;
     if (!claim.passed) tally.lastUnpassed = position;
     if (claim.lacksAnswer) tally.lastLackingAnswer = position;
     if (claim.saysNothing) tally.lastSayingNothing = position;
     tally.ran ||= !claim.skipped;
     tally.skipped ||= claim.skipped;
-    tally.failed ||= failed;
+    tally.failed ||= claim.failed;
   }
 
   private tally(name: string): Tally {
@@ -68,8 +83,47 @@ export class Results {
     return last >= count && lastUnpassed < count;
   }
 
-  hasRun(name: string): boolean {
-    return this.tally(name).ran;
+  /** The same, for a program that will go by the answer. */
+  valueSince(name: string, count: number): boolean {
+    const passed = this.passedSince(name, count);
+    if (this.blanks?.since(name, count)?.isWhen) this.goByBlank(name);
+    return passed;
+  }
+
+  /** Whether any result of the check failed, or any with this key. */
+  hasFailed(name: string, key: Value): boolean {
+    const failed =
+      key === null || !this.tally(name).ran
+        ? this.consult(name).failed
+        : this.failuresWith(key).some(({ site }) => site.name === name);
+    if (failed) this.blanks?.heed(name);
+    else if (key === null && this.blanks?.since(name, 0)) this.goByBlank(name);
+    return failed;
+  }
+
+  /** Tells the program what has failed, so that it is no longer misled by a blank. */
+  heedFailures(key: Value): readonly Claim[] {
+    const failures = this.failuresOf(key);
+    if (key === null) this.blanks?.heedAll(failures.length);
+    else if (this.blanks) for (const { site } of failures) this.blanks.heed(site.name);
+    return failures;
+  }
+
+  failuresOf(key: Value): readonly Claim[] {
+    if (key !== null) return this.failuresWith(key);
+    if (this.hasUndetermined) currentStrand().claim?.consult("an earlier result", true);
+    return this.failures;
+  }
+
+  /** Whether the latest result of the check is blank. */
+  wasBlank(name: string): boolean {
+    return this.blanks?.since(name, this.tally(name).last) !== undefined;
+  }
+
+  private goByBlank(name: string): void {
+    const { claim } = currentStrand();
+    if (claim) claim.consultBlank(name);
+    else this.blanks?.steerBy(name);
   }
 
   /** A check that never ran, when a loop could not, may have been in that loop. */
@@ -80,18 +134,13 @@ export class Results {
     return tally;
   }
 
-  consultFailures(): readonly Claim[] {
-    if (this.hasUndetermined) currentStrand().claim?.consult("an earlier result", true);
-    return this.failures;
-  }
-
   /** Whether the check's latest result is false for want of an answer. */
   wasFalseWithoutAnswer(name: string): boolean {
     const { last, lastUnpassed, lastLackingAnswer } = this.tally(name);
     return last < 0 ? this.lastUndeterminedLoop >= 0 : lastUnpassed === last && lastLackingAnswer === last;
   }
 
-  failuresWith(key: Value): readonly Claim[] {
+  private failuresWith(key: Value): readonly Claim[] {
     this.failuresByKey ??= new Map();
     for (const claim of this.failures.slice(this.indexed)) {
       const label = repr(claim.key);

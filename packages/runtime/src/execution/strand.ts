@@ -2,6 +2,7 @@ import type { JournalItem, ProgramStamp } from "@shio/ledger";
 import { ambient, encode, fail, type Json, type Steps, typeName, type Value, type World } from "@shio/values";
 import type { Agent } from "../agents/agent.ts";
 import type { Claim } from "../agents/claim.ts";
+import type { Frame } from "../agents/frame.ts";
 import type { SettleBlock } from "../oversight/settlement.ts";
 import type { Platform, Settings } from "../platform.ts";
 import type { Classified } from "../records/classes.ts";
@@ -30,8 +31,11 @@ export class Strand implements World {
   run: Run | null = null;
   /** The path of the agent that is running. */
   agent = "";
+  frame: Frame | null = null;
   claim: Claim | null = null;
   inRule = false;
+  /** How many null readings it has been given, and how many lookups have thrown. */
+  outages = 0;
 
   constructor(
     readonly session: Session,

@@ -10,12 +10,15 @@ import {
   type Value,
   waitFor,
 } from "@shio/values";
-import { untilAborted } from "../execution/abort.ts";
+import { Interruption, untilInterrupted } from "../execution/interruption.ts";
 import { describe, Halt } from "../execution/signals.ts";
 import { currentStrand, type Strand } from "../execution/strand.ts";
 import { noteClassified } from "../records/classes.ts";
 import { conform } from "../types/conform.ts";
 import type { HostFunction } from "./handle.ts";
+
+/** How long a cancelled run waits for an action that is under way, so that its record can say how that ended. */
+const ACTION_GRACE_MS = 5000;
 
 /** What the host threw, for each HostError. */
 export const hostCauses = new WeakMap<Exception, unknown>();
@@ -40,22 +43,20 @@ export function* callHost(
   const kind = callee.onlyLooks ? "lookup" : "action";
   const item = strand.journal(kind, callee.name, new List(given));
   try {
-    const recalled = strand.settings.understudy?.recall(
-      strand.agent,
-      kind,
-      callee.name,
-      new List(given),
-      callee.target !== NOBODY,
-    );
+    const isThere = callee.target !== NOBODY;
+    const recalled = strand.settings.understudy?.recall(strand.agent, kind, callee.name, new List(given), isThere);
     const answer = recalled === undefined ? adopt(yield* perform(strand, callee, hostArguments)) : recalled;
     const result = toAnswer(strand, callee, answer, item);
     if (item) item.result = strand.counted(encode(result, true));
     return result;
   } catch (thrown) {
-    if (item && thrown instanceof Exception)
-      item.error = { type: thrown.typeName, message: encode(thrown.str(), true) };
+    const error = thrown instanceof Interruption ? interrupted(callee, thrown) : thrown;
+    if (!(error instanceof Exception)) throw error;
+    if (item) item.error = { type: error.typeName, message: encode(error.str(), true) };
+    if (thrown instanceof Interruption) strand.halt(new Halt(error));
+    if (callee.onlyLooks) strand.outages++;
     if (strand.claim) strand.claim.lacksAnswer = true;
-    throw thrown;
+    throw error;
   }
 }
 
@@ -65,38 +66,56 @@ export function hostError(thrown: unknown): Exception {
   return exception;
 }
 
-/**
- * Sign-off comes before any action, and a check never acts. A run that is regulated, or may be retried, first makes its
- * intent durable, so that a crash leaves evidence.
- */
 function* permitAction(strand: Strand, action: string): Steps<void> {
-  const { claim, run, session, settings } = strand;
+  const refusal = refusalOf(strand, action);
+  if (!refusal) return yield* intend(strand, action);
+  // No call is journalled, so this is how a replay knows that it must refuse too.
+  const item = strand.journal("attribute", action);
+  if (item) item.result = { $handle: action, refused: true };
+  strand.halt(refusal);
+}
+
+/** A check never acts, and sign-off comes before any action. */
+function refusalOf({ claim, run, frame }: Strand, action: string): Halt | undefined {
   if (claim) {
     const message = `'${claim.site.name}' tried to call ${action}, which is an action; if it only answers, mark it lookup(fn)`;
-    strand.halt(Halt.of("BoundaryError", message));
+    return Halt.of("BoundaryError", message);
   }
   if (run && (run.request || run.signingAgents > 0)) {
     const why = run.request ? "an outcome of this run is PENDING" : "an agent with a signoff only decides";
-    strand.halt(
-      Halt.of("BoundaryError", `${action} is an action, but ${why}: act in a 'settle' block, or mark it lookup(fn)`),
+    return Halt.of(
+      "BoundaryError",
+      `${action} is an action, but ${why}: act in a 'settle' block, or mark it lookup(fn)`,
     );
   }
+  return frame?.refusalToAct();
+}
+
+/** A run that is regulated, or may be retried, first makes its intent durable, so that a crash leaves evidence. */
+function* intend(strand: Strand, action: string): Steps<void> {
+  const { run, session, settings } = strand;
   if (!(session.stamp.regulated || run?.isKeyed) || !run?.log || !settings.recorder) return;
   yield* waitFor(settings.recorder.intend({ id: run.log.id, agent: run.agent }, action));
   strand.checkAlive();
 }
 
-/** An action is waited for even when the run is cancelled, so that the record says how it ended. */
 function* perform(strand: Strand, callee: HostFunction, args: unknown[]): Steps<unknown> {
-  const { signal } = strand.settings;
+  const graceMs = callee.onlyLooks ? 0 : ACTION_GRACE_MS;
   try {
     const result = apply(callee, args);
     if (!isThenable(result)) return result;
-    return yield* waitFor(callee.onlyLooks ? untilAborted(result, signal) : result);
+    return yield* waitFor(untilInterrupted(result, strand.session.platform, strand.settings.signal, graceMs));
   } catch (thrown) {
+    if (thrown instanceof Interruption) throw thrown;
     if (callee.onlyLooks) strand.checkAlive();
     throw hostError(thrown);
   }
+}
+
+function interrupted({ name, onlyLooks }: HostFunction, { cause }: Interruption): Exception {
+  const what =
+    cause === "stalled" ? `${name} gave a promise that never settles` : `the run was cancelled during ${name}`;
+  return exceptions.InterruptedError.create(onlyLooks ? what : `${what}, so the action may or may not have been taken`);
 }
 
 function apply({ target, self }: HostFunction, args: unknown[]): unknown {

@@ -15,7 +15,7 @@ import {
   typeName,
   type Value,
 } from "@shio/values";
-import { untilAborted } from "../execution/abort.ts";
+import { Interruption, untilInterrupted } from "../execution/interruption.ts";
 import { describe, toException } from "../execution/signals.ts";
 import type { Strand } from "../execution/strand.ts";
 import type { Source } from "./source.ts";
@@ -56,8 +56,15 @@ export class BackEnd extends ModelValue {
     this.identity = model.identity;
   }
 
-  answer({ prompt, images, schema, schemaName, signal }: Question): Promise<ModelReply> {
-    return this.model.ask({ prompt, images, schema, schemaName, signal });
+  /** A model of the host's own making may neither answer nor heed the signal. */
+  async answer({ prompt, images, schema, schemaName, signal }: Question, { session }: Strand): Promise<ModelReply> {
+    const asked = this.model.ask({ prompt, images, schema, schemaName, signal });
+    try {
+      return await untilInterrupted(asked, session.platform, signal);
+    } catch (thrown) {
+      if (!(thrown instanceof Interruption)) throw thrown;
+      return unanswered(thrown);
+    }
   }
 }
 
@@ -73,10 +80,10 @@ export class Replay extends ModelValue {
   async answer(question: Question, strand: Strand): Promise<ModelReply> {
     try {
       const outside = strand.fork(strand.session.frozenBelow ?? ambient.floor, false);
-      const raw = await untilAborted(outside.drive(this.reply(question)), question.signal);
+      const raw = await untilInterrupted(outside.drive(this.reply(question)), strand.session.platform, question.signal);
       return { ok: true, raw, served: null, usage: null };
     } catch (thrown) {
-      if (question.signal?.aborted) return noReply("transport", "the run was cancelled");
+      if (thrown instanceof Interruption) return unanswered(thrown);
       return noReply("transport", `replay(fn) raised ${describe(toException(thrown))}`);
     }
   }
@@ -93,6 +100,13 @@ export function toReplyText(saved: Value): string {
 
 export function noReply(cause: Cause, message: string): ModelReply {
   return { ok: false, cause, message, raw: null, served: null, usage: null };
+}
+
+function unanswered({ cause }: Interruption): ModelReply {
+  return noReply(
+    "transport",
+    cause === "stalled" ? "the model gave a promise that never settles" : "the run was cancelled",
+  );
 }
 
 export function toModel(value: Value): ModelValue {

@@ -157,6 +157,7 @@ async function complete(
   const parsed = reply.ok ? await parseReply(reply.raw, reply.wrappedIn, type) : reply;
   reading.value = parsed.ok ? parsed.value : null;
   reading.cause = parsed.ok ? null : reply.ok ? "schema" : reply.cause;
+  if (!parsed.ok) strand.outages++;
   if (!parsed.ok && !(model instanceof Replay) && !strand.session.agents) {
     const misfit = `${model.identity.name} gave a reply for '${reading.name}' that does not fit ${spell(type)}`;
     warnOnce(strand, reply.ok ? `${misfit}; "shio show" says why` : warningOf(strand, reply.message));
