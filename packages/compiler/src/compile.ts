@@ -1,4 +1,4 @@
-import { type CheckedProgram, findWaiting, type Unit, walk } from "@shio/boundary";
+import { type CheckedProgram, findAdvisers, findWaiting, type Unit, walk } from "@shio/boundary";
 import type { SourceFile } from "@shio/parser";
 import { Context } from "./emit/context.ts";
 import { moduleFunction } from "./emit/module.ts";
@@ -22,8 +22,10 @@ export interface CompiledModule {
 export function compileProgram(checked: CheckedProgram): CompiledProgram {
   if (checked.diagnostics.length > 0) throw new Error("a program with errors cannot be compiled");
   const waiting = findWaiting(checked.units);
+  const advisers = findAdvisers(checked.units);
   const reraises = checked.units.some(hasBareRaise);
-  const compile = (unit: Unit): Line[] => layOut(moduleFunction(new Context(checked, unit, waiting, reraises)));
+  const compile = (unit: Unit): Line[] =>
+    layOut(moduleFunction(new Context(checked, unit, waiting, advisers, reraises)));
   const imports = checked.units.flatMap((unit) => [...unit.imports.values()]);
   return {
     checked,

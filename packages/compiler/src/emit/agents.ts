@@ -8,7 +8,7 @@ import { optional, test, value } from "./expressions.ts";
 import { placed, signatureOf, tracked } from "./functions.ts";
 import { declare, iterationOf } from "./iteration.ts";
 import { withOtherwise } from "./loops.ts";
-import { checkNames, load, loadSealed } from "./names.ts";
+import { checkNames, checkResult, loadSealed } from "./names.ts";
 import { signoff } from "./oversight.ts";
 import { at, block } from "./statements.ts";
 import { assign } from "./targets.ts";
@@ -93,9 +93,10 @@ export function check(cx: Context, node: Check): string {
       text: (code && codeTexts(cx.unit, cx.program.units).get(code)) ?? null,
       after: node.after.map((name) => name.id),
       paths: paths.map(({ root, fields }) => [root.id, ...fields]),
+      advisers: cx.advisers.get(node) ?? [],
     }),
   );
-  const runs = node.after.map((name) => load(cx, name)).join(" && ") || "true";
+  const runs = node.after.map((name) => checkResult(cx, cx.variableOf(name), "passedSince")).join(" && ") || "true";
   const judge = `$claim.judge(${test(cx, node.condition)})`;
   const body = lines(
     node.key !== null && `$claim.key = ${value(cx, node.key)};`,
@@ -123,6 +124,7 @@ export function readingLoop(cx: Context, node: For): string {
     after: [],
     paths: [],
     holds: statementsIn(node.body).flatMap((statement) => (statement.kind === "Check" ? statement.name.id : [])),
+    whens: statementsIn(node.body).flatMap((statement) => (statement.kind === "When" ? statement.name.id : [])),
   };
   const body = lines(
     "const $rows = [];",

@@ -1,5 +1,5 @@
 import type { CheckedProgram, Node, Scope, Unit, Variable, Waiting } from "@shio/boundary";
-import type { For, Name, Span, While } from "@shio/parser";
+import type { Check, For, Name, Span, While } from "@shio/parser";
 
 /** JavaScript's own words. Shio names hold no `$`, so everything that the compiler adds has one. */
 const RESERVED = new Set(
@@ -33,6 +33,7 @@ export class Context {
     readonly program: CheckedProgram,
     readonly unit: Unit,
     readonly waiting: Waiting,
+    readonly advisers: ReadonlyMap<Check, string[]>,
     /** Whether the program has a bare `raise`, and so must keep track of what is being handled. */
     readonly reraises: boolean,
   ) {

@@ -11,7 +11,7 @@ export function load(cx: Context, name: Name): string {
     case "checks":
       return `${cx.frame(variable.scope)}.checks`;
     case "check":
-      return checkResult(cx, variable);
+      return checkResult(cx, variable, "valueSince");
     case "reading":
       return cx.call("open", guarded(cx, reference));
     default:
@@ -51,11 +51,11 @@ export function checkNames(variables: Iterable<Variable>): string[] {
 }
 
 /** Inside a loop that runs the check, this turn's results; elsewhere, all of them. */
-function checkResult(cx: Context, variable: Variable): string {
+export function checkResult(cx: Context, variable: Variable, method: "valueSince" | "passedSince"): string {
   const isIn = (outer: Span): boolean =>
     variable.bindings.some(({ start, end }) => outer.start <= start && end <= outer.end);
   const loop = cx.loops.findLast(({ node, turn }) => turn && node.body.some(isIn));
-  return `${cx.frame(variable.scope)}.results.passedSince(${literal(variable.name)}, ${loop?.turn ?? 0})`;
+  return `${cx.frame(variable.scope)}.results.${method}(${literal(variable.name)}, ${loop?.turn ?? 0})`;
 }
 
 /** `argv` comes from outside, so each use of it is journalled. */
