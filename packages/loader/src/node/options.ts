@@ -7,6 +7,7 @@ import type { Policies } from "@shio/policy";
 import { followPolicies } from "@shio/policy/node";
 import type { Platform, Settings } from "@shio/runtime";
 import { nodeFiles } from "./files.ts";
+import { onStall } from "./stalls.ts";
 import { hostTracer } from "./tracing.ts";
 
 /** What may differ from call to call. Given to `load`, they are the defaults. */
@@ -51,6 +52,7 @@ export function toPlatform(folder: string, options: LoadOptions): Platform {
     argv: options.argv ?? [],
     print: options.print ?? ((text) => process.stdout.write(text)),
     warn: options.warn ?? ((message) => process.stderr.write(`shio: ${message}\n`)),
+    onStall,
     tracer: hostTracer,
   };
 }
