@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { replay } from "shio";
+import { lookup, replay } from "shio";
 import { describe, expect, test } from "vitest";
 import { agents, project } from "./project.ts";
 
@@ -238,6 +238,129 @@ describe("no answer is never a yes", () => {
     expect(await a({ models: [says([1])] })).toEqual([true, false, false, false]);
     expect(await a({ models: [down] })).toEqual([false, true, true, false]);
     expect(await a({ models: [says([1]), down] })).toEqual([false, true, false, false]);
+  });
+
+  describe("a when that could not be evaluated", () => {
+    const program = (steps) => `
+      agent helper(bank):
+          bank.pay()
+      agent a(llm, bank):
+          read labels: list[str] by llm:
+              Read.
+          when bad: labels[0] == "fraud"
+          when fine: not bad
+          when worse after bad: len(labels) > 1
+          check small after bad: len(labels) < 2
+          for label in labels:
+              when odd: label == "fraud"
+          rule r:
+              ${steps.join("\n              ")}
+          return r`;
+    const decide = async (steps, llm) => {
+      let paid = 0;
+      const { a } = await agents(program(steps));
+      const outcome = await a({ llm, bank: { pay: () => paid++ } }).catch(({ type }) => type);
+      return [outcome, paid];
+    };
+
+    test.each(["bad", "not fine", "worse", "odd", "checks.passed(bad)", "checks.failed(small)"])(
+      "is not taken for a no by `if %s:`",
+      async (condition) => {
+        for (const next of ["pass", "bank.pay()", "helper(bank)", "notes = checks.details()"]) {
+          const steps = [`if ${condition}:`, '    return "HELD"', next, 'return "PAID"'];
+          expect(await decide(steps, down)).toEqual(["Undecided", 0]);
+        }
+        const steps = [`if ${condition}:`, '    return "HELD"', "bank.pay()", 'return "PAID"'];
+        expect(await decide(steps, says(["ok", "fraud"]))).toEqual(["PAID", 1]);
+        expect(await decide(steps, says(["fraud", "fraud"]))).toEqual(["HELD", 0]);
+      },
+    );
+
+    test("counts also when the reply was at fault, and when plain code goes by it", async () => {
+      expect(await decide(["if bad:", '    return "HELD"', "bank.pay()"], says([]))).toEqual(["Undecided", 0]);
+      const { a } = await agents(`
+        agent a(llm):
+            read fraud: bool by llm:
+                Read.
+            when bad: fraud
+            return "HELD" if bad else "PAY"`);
+      await expect(a({ llm: down })).rejects.toMatchObject({
+        type: "Undecided",
+        detail: expect.stringContaining("'bad'"),
+      });
+    });
+
+    test.each([
+      "checks.failures() or bad",
+      "bad or checks.failures()",
+      "bad or checks.failed(bad)",
+      "labels is None or bad",
+      "not small",
+    ])("leaves `if %s:` to decide", async (condition) => {
+      expect(await decide([`if ${condition}:`, '    return "HELD"', "bank.pay()"], down)).toEqual(["HELD", 0]);
+    });
+
+    test("must be heeded again in each turn of a loop", async () => {
+      const { a } = await agents(`
+        agent a(models, looks: list[bool]):
+            for llm, look in zip(models, looks):
+                read fraud: bool by llm:
+                    Read.
+                when bad: fraud
+                rule r:
+                    return bad or (look and len(checks.failures()))
+            return "done"`);
+      expect(await a({ models: [down, says(false)], looks: [true, false] })).toBe("done");
+      await expect(a({ models: [down, down], looks: [true, false] })).rejects.toMatchObject({ type: "Undecided" });
+    });
+  });
+
+  describe("an outage in a nested agent", () => {
+    const source = `
+      agent income(llm, bureau):
+          read amount: int by llm:
+              Read.
+          check enough: amount > bureau.floor()
+          return {"status": "OK" if enough else "NO"}
+      agent residence():
+          return "ABROAD"
+      def through(llm, bureau):
+          return income(llm, bureau)["status"]
+      agent a(age: int, llm, bureau):
+          found = income(llm, bureau)
+          statuses = []
+          statuses.append(found["status"])
+          score = 0
+          if through(llm, bureau) == "OK":
+              score += 1
+          rule tidied:
+              return found["status"].lower()
+          where = residence()
+          check direct as DIRECT: found["status"] == "OK"
+          check listed as LISTED: "OK" in statuses
+          check scored as SCORED: score > 0
+          check ruled as RULED: tidied == "ok"
+          check adult as AGE: age >= 18
+          check local as PLACE: where == "HOME"`;
+    const recordOf = async (llm, floor) => {
+      const { a } = await agents(source, {});
+      return (await a.decide({ age: 9, llm, bureau: { floor: lookup(floor) } })).record;
+    };
+
+    test.each([
+      ["a null reading", down, () => 5],
+      ["a lookup that threw", says(9), () => Promise.reject(new Error("down"))],
+    ])("gives no reason code to the checks on its outcome: %s", async (_, llm, floor) => {
+      const { reasons, undetermined } = await recordOf(llm, floor);
+      expect(reasons.map(({ code }) => code)).toEqual(["AGE", "PLACE"]);
+      expect(undetermined).toEqual(["enough", "direct", "listed", "scored", "ruled"]);
+    });
+
+    test("is not made of a plain no", async () => {
+      const { reasons, undetermined } = await recordOf(says(1), () => 5);
+      expect(reasons.map(({ code }) => code)).toEqual(["DIRECT", "LISTED", "SCORED", "RULED", "AGE", "PLACE"]);
+      expect(undetermined).toEqual([]);
+    });
   });
 
   test("a read that sees a null reading is null too", async () => {

@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
@@ -157,14 +157,74 @@ test("build replaces its own output, and no other file", () => {
   expect(folder.read("rates.js")).toBe("// mine");
 });
 
-test("a host promise that never settles is reported", () => {
-  const folder = project({
-    "main.shio": "import bank\nmain:\n    bank.pay()",
-    "bank.mjs": "export const pay = () => new Promise(() => {});",
+describe("a host promise that never settles", () => {
+  const stalling = (source) =>
+    project({ "main.shio": source, "bank.mjs": "export const pay = () => new Promise(() => {});" });
+
+  test("ends its run as a recorded failure, which no except catches", () => {
+    const folder = stalling(`
+      import bank
+      agent a():
+          try:
+              bank.pay()
+          except BaseException:
+              return "swallowed"
+      main:
+          a()`);
+    const { status, stderr } = folder.shio("run", "main.shio", "--traces", "records");
+    expect(status).toBe(1);
+    expect(stderr).toContain("main.shio:4: error: InterruptedError: bank.pay gave a promise that never settles");
+    expect(folder.records()).toMatchObject([
+      {
+        status: "failed",
+        journal: [{ name: "bank.pay", error: { message: expect.stringContaining("may or may not") } }],
+      },
+    ]);
+    expect(folder.shio("replay", "records").stdout).toContain("CANNOT REPLAY");
   });
-  expect(folder.shio("run", "main.shio")).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining("never settles"),
+
+  test("leaves a settlement UNKNOWN", () => {
+    const folder = stalling(
+      'import bank\nagent a():\n    return "PAY"\nsettle PAY from a:\n    bank.pay()\nmain:\n    a()',
+    );
+    folder.sign();
+    expect(folder.shio("run", "main.shio", "--traces", "records").stderr).toContain("never settles");
+    expect(folder.verify().stdout).toContain("UNKNOWN");
+  });
+
+  test("gives a null reading when it stands for a model", () => {
+    const folder = stalling(`
+      import bank
+      agent a():
+          read r: str by replay(bank.pay):
+              Read.
+          check answered: r is not None
+          return answered
+      main:
+          return a()`);
+    expect(folder.shio("run", "main.shio")).toMatchObject({ status: 0, stdout: "false\n" });
+  });
+
+  test("rejects a host program's call", () => {
+    const folder = stalling("import bank\nagent a():\n    bank.pay()");
+    folder.install("shio", ROOT);
+    folder.write(
+      "host.mjs",
+      `
+      import { load } from "shio";
+      const { a } = await load("main.shio", { store: "records" });
+      await a({}).catch((error) => console.log(error.type, error.record.status));`,
+    );
+    const { stdout } = spawnSync(process.execPath, ["host.mjs"], { cwd: folder.folder, env: folder.env });
+    expect(String(stdout)).toBe("InterruptedError failed\n");
+  });
+
+  test("is reported when a module awaits it as it loads", () => {
+    const folder = project({ "main.shio": "import bank", "bank.mjs": "await new Promise(() => {});" });
+    expect(folder.shio("run", "main.shio")).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("never settles"),
+    });
   });
 });
 

@@ -205,6 +205,28 @@ describe("runs", () => {
     expect(folder.records()).toMatchObject([{ status: "failed", error: { type: "InterruptedError" } }]);
   });
 
+  test("a cancelled one waits a while for its action, and then records that it does not know", async () => {
+    const folder = project({ "main.shio": "agent a(bank):\n    bank.pay()\n    bank.pay()" });
+    const { a } = await folder.load();
+    const cancelling = (ends) => {
+      const controller = new AbortController();
+      const pay = () =>
+        new Promise((resolve) => {
+          controller.abort(new Error("gave up"));
+          if (ends) setTimeout(resolve, 50, "paid");
+        });
+      return expect(a({ bank: { pay } }, { signal: controller.signal })).rejects.toThrow("gave up");
+    };
+    await Promise.all([cancelling(true), cancelling(false)]);
+    const unknown = { type: "InterruptedError", message: expect.stringContaining("may or may not have been taken") };
+    expect(folder.records()).toEqual(
+      expect.arrayContaining([
+        expect.objectContaining({ status: "failed", journal: [expect.objectContaining({ result: "paid" })] }),
+        expect.objectContaining({ status: "failed", journal: [expect.objectContaining({ error: unknown })] }),
+      ]),
+    );
+  });
+
   test("one whose replay function hangs can be cancelled", async () => {
     const { a } = await agents("agent a(llm):\n    read r: str by llm:\n        Read.\n    check c: r");
     const controller = new AbortController();

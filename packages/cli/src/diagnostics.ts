@@ -7,7 +7,7 @@ import { warn } from "./terminal.ts";
 const HINTS = new Map([
   [
     "Undecided",
-    "Nothing more was done. Have the rule look at checks.failures(), or test 'is None', before it uses a reading.",
+    "Nothing more was done. Have the rule look at checks.failures(), or test 'is None', before it uses a reading or a 'when'.",
   ],
 ]);
 

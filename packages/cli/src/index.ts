@@ -1,4 +1,3 @@
-import { isUrl, showPlace } from "@shio/ledger";
 import yargs, { type Argv } from "yargs";
 import manifest from "../package.json" with { type: "json" };
 import { type Command, type Commands, type ExitCode, UsageError } from "./command.ts";
@@ -25,7 +24,7 @@ export async function main(args: string[]): Promise<number> {
   let exitCode: ExitCode = 0;
   for (const stream of [process.stdout, process.stderr])
     stream.off("error", ignoreClosedPipe).on("error", ignoreClosedPipe);
-  process.once("beforeExit", reportStall);
+  const stopWatching = watchForStall();
   try {
     const parser = newParser(args);
     for (const command of await commandsFor(args[0])) {
@@ -36,10 +35,10 @@ export async function main(args: string[]): Promise<number> {
     await parser.parseAsync();
     return exitCode;
   } catch (error) {
-    report(error, args);
+    report(await withoutPasswords(error instanceof Error ? error.message : String(error), args), hintOf(error));
     return 2;
   } finally {
-    process.off("beforeExit", reportStall);
+    stopWatching();
   }
 }
 
@@ -48,10 +47,16 @@ function ignoreClosedPipe(error: NodeJS.ErrnoException): void {
   if (error.code !== "EPIPE") throw error;
 }
 
-/** Node has nothing left to wait for, and would end without a word. */
+/** A run reports its own stall. But a host module may stall as it loads, and Node would then end without a word. */
+function watchForStall(): () => void {
+  const onIdle = (): unknown => process.once("exit", reportStall);
+  process.once("beforeExit", onIdle);
+  return () => process.off("beforeExit", onIdle).off("exit", reportStall);
+}
+
 function reportStall(): void {
-  report(new UsageError("host code gave a promise that never settles", "The run did not finish, and has no record."));
-  process.exit(2);
+  report("host code waits for a promise that never settles", "Look for a top-level await in what the program imports.");
+  process.exitCode = 2;
 }
 
 function newParser(args: string[]): Argv {
@@ -77,11 +82,18 @@ async function commandsFor(name: string | undefined): Promise<Command[]> {
   return Promise.all(wanted.map(async ([, load]) => (await load()).command));
 }
 
-function report(error: unknown, args: readonly string[] = []): void {
-  const message = error instanceof Error ? error.message : String(error);
-  // A URL that was given in the wrong place is repeated as a file's name, and may hold a password.
+/** A URL that was given in the wrong place is repeated as a file's name, and may hold a password. */
+async function withoutPasswords(message: string, args: readonly string[]): Promise<string> {
+  const { isUrl, showPlace } = await import("@shio/ledger");
   const urls = args.map((arg) => arg.replace(/^--[\w-]+=/, "")).filter(isUrl);
-  const shown = urls.reduce((text, url) => text.replaceAll(url, () => showPlace(url)), message);
-  warn(`${paint("red", "error", process.stderr)}: ${printableLines(shown)}`);
-  if (error instanceof Error && "hint" in error && error.hint) warn(`  ${printableLines(String(error.hint))}`);
+  return urls.reduce((text, url) => text.replaceAll(url, () => showPlace(url)), message);
+}
+
+function hintOf(error: unknown): string {
+  return error instanceof Error && "hint" in error && error.hint ? String(error.hint) : "";
+}
+
+function report(message: string, hint: string): void {
+  warn(`${paint("red", "error", process.stderr)}: ${printableLines(message)}`);
+  if (hint) warn(`  ${printableLines(hint)}`);
 }
