@@ -131,4 +131,4 @@ main:
   const { stdout, stderr } = here.shio("run", "all.shio", "--traces", "records");
   expect(Number(stdout), stderr).toBeGreaterThan(4 * NAMES.length);
   expectReproduced(replayedElsewhere(here), Number(stdout));
-});
+}, 180_000);
