@@ -3,6 +3,7 @@ import { createHmac } from "node:crypto";
 import { once } from "node:events";
 import { readdirSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
+import { load } from "shio";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { project, SHIO } from "./project.ts";
 import { APPROVERS, HOSTILE, LOANS, quarter } from "./quarter.ts";
@@ -74,6 +75,29 @@ test("monitor adds up unsigned traces, which may have vaults", () => {
   });
   folder.shio("run", "main.shio", "--traces", "records");
   expect(monitor(folder)).toMatchObject({ decisions: 1, rates: { "a.named": { passed: 1, ran: 1 } } });
+});
+
+test("monitor keeps two programs apart, and one together through edits and moves", async () => {
+  const program = (condition) => `agent a(llm):\n    read r: int by llm:\n        Read.\n    check c: ${condition}`;
+  const folder = project();
+  const decide = async (path, condition, served) => {
+    folder.write(path, program(condition));
+    const ask = async () => ({ ok: true, raw: "1", served, usage: null });
+    const { a } = await load(folder.path(path), { store: folder.path("records"), signingKey: "" });
+    await a({ llm: { identity: { provider: "own", name: "small", pin: null }, ask } });
+  };
+  await decide("loans/main.shio", "r > 0", "v1");
+  await decide("moved/main.shio", "r >= 1", "v1");
+  await decide("loans/main.shio", "r >= 1", "v1");
+  await decide("claims/main.shio", "r < 0", "v2");
+  const { rates, alerts } = monitor(folder);
+  expect(Object.entries(rates)).toMatchObject([
+    [expect.stringMatching(/^a\.c \(.*claims\/main\.shio\)$/), { passed: 0, ran: 1 }],
+    [expect.stringMatching(/^a\.c \(.*(loans|moved)\/main\.shio\)$/), { passed: 3, ran: 3 }],
+  ]);
+  expect(alerts).toEqual([]);
+  await decide("claims/main.shio", "r < 0", "v3");
+  expect(monitor(folder).alerts).toMatchObject([{ model: expect.stringContaining("claims"), served: { length: 2 } }]);
 });
 
 describe("a pack", () => {

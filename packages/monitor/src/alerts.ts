@@ -1,6 +1,8 @@
 import type { Unfinished } from "@shio/ledger";
 import { daysBetween } from "./calendar.ts";
-import type { Figures, Rate, Waiting } from "./figures.ts";
+import type { Figures, Waiting } from "./figures.ts";
+import { sortedByName } from "./maps.ts";
+import { addTo, type Rate, type Weights } from "./quality.ts";
 
 export interface Thresholds {
   /** In milliseconds. */
@@ -34,8 +36,8 @@ export type Alert = { message: string } & (
 
 export function alertsOf(figures: Figures, thresholds: Thresholds): Alert[] {
   return [
-    ...[...figures.checks].sort(byName).flatMap(([check, weeks]) => drops(check, weeks, thresholds.minSample)),
-    ...swaps(figures),
+    ...sortedByName(figures.quality.checks()).flatMap(([check, weeks]) => drops(check, weeks, thresholds.minSample)),
+    ...[...figures.quality.weights()].flatMap(([model, weights]) => swaps(model, weights)),
     ...failures(figures),
     ...figures.waiting.flatMap((waiting) => overdue(waiting, thresholds)),
     ...figures.unfinished.flatMap((run) => abandoned(run, figures, thresholds)),
@@ -43,97 +45,68 @@ export function alertsOf(figures: Figures, thresholds: Thresholds): Alert[] {
   ];
 }
 
+/** With decimals only where a whole number would read as none or as all. */
 export function percent(part: number, whole: number): string {
-  return `${Number(((100 * part) / whole).toFixed(part > 0 && part < whole && (100 * part < whole || 100 * part > 99 * whole) ? 2 : 0))}%`;
+  const share = (100 * part) / whole;
+  return `${Number(share.toFixed(share < 1 || share > 99 ? 2 : 0))}%`;
 }
 
-export function byName<Item>([a]: [string, Item], [b]: [string, Item]): number {
-  return Number(a > b) - Number(a < b);
-}
-
-/** Each week against all before it. The test is in whole numbers, so that a fall of exactly ten points is not flagged. */
+/** Each week against all before it. */
 function drops(check: string, weeks: ReadonlyMap<string, Rate>, minSample: number): Alert[] {
+  const alerts: Alert[] = [];
   const before = { passed: 0, ran: 0 };
-  return [...weeks].sort(byName).flatMap(([week, { passed, ran }]): Alert[] => {
-    const earlier = { ...before };
-    before.passed += passed;
-    before.ran += ran;
-    if (
-      Math.min(ran, earlier.ran) < minSample ||
-      10 * (earlier.passed * ran - passed * earlier.ran) <= ran * earlier.ran
-    )
-      return [];
-    const message = `${check}: pass rate ${percent(passed, ran)} in ${week}, down from ${percent(earlier.passed, earlier.ran)} before it (${passed} of ${ran}; ${earlier.passed} of ${earlier.ran})`;
-    return [
-      {
-        kind: "check_drop",
-        check,
-        week,
-        pass_rate: passed / ran,
-        ran,
-        before: earlier.passed / earlier.ran,
-        ran_before: earlier.ran,
-        message,
-      },
-    ];
-  });
+  for (const [week, rate] of sortedByName(weeks)) {
+    const isSample = Math.min(rate.ran, before.ran) >= minSample;
+    if (isSample && hasFallen(rate, before)) alerts.push(toDrop(check, week, rate, before));
+    addTo(before, rate);
+  }
+  return alerts;
 }
 
-function swaps({ weights }: Figures): Alert[] {
-  return [...weights].flatMap(([model, { during, before }]): Alert[] => {
-    const isNew = before.size > 0 && [...during].some((served) => !before.has(served));
-    if (during.size < 2 && !isNew) return [];
-    const all = [...new Set([...before, ...during])].map((served) =>
-      served.replace(/^([0-9a-f]{12})[0-9a-f]{52}$/, "$1"),
-    );
-    return [
-      {
-        kind: "model_weights",
-        model,
-        served: [...during],
-        before: [...before],
-        message: `${model} was served with different weights: ${all.join(", then ")}`,
-      },
-    ];
-  });
+/** In whole numbers, so that a fall of exactly ten points is not flagged. */
+function hasFallen({ passed, ran }: Rate, before: Rate): boolean {
+  return 10 * (before.passed * ran - passed * before.ran) > ran * before.ran;
+}
+
+function toDrop(check: string, week: string, { passed, ran }: Rate, before: Rate): Alert {
+  const fall = `${percent(passed, ran)} in ${week}, down from ${percent(before.passed, before.ran)} before it`;
+  const message = `${check}: pass rate ${fall} (${passed} of ${ran}; ${before.passed} of ${before.ran})`;
+  const rates = { pass_rate: passed / ran, ran, before: before.passed / before.ran, ran_before: before.ran };
+  return { kind: "check_drop", check, week, ...rates, message };
+}
+
+function swaps(model: string, { during, before }: Weights): Alert[] {
+  const isNew = before.size > 0 && [...during].some((served) => !before.has(served));
+  if (during.size < 2 && !isNew) return [];
+  const all = [...new Set([...before, ...during])].map(shortened);
+  const message = `${model} was served with different weights: ${all.join(", then ")}`;
+  return [{ kind: "model_weights", model, served: [...during], before: [...before], message }];
+}
+
+/** A digest is shown as `ollama list` shows it. */
+function shortened(served: string): string {
+  return /^[0-9a-f]{64}$/.test(served) ? served.slice(0, 12) : served;
 }
 
 function failures({ calls, causes }: Figures): Alert[] {
   const failed = [...causes.values()].reduce((sum, count) => sum + count, 0);
   if (20 * failed <= calls) return [];
-  return [
-    {
-      kind: "model_failures",
-      rate: failed / calls,
-      failed,
-      calls,
-      message: `${percent(failed, calls)} of model calls gave no usable answer (${failed} of ${calls})`,
-    },
-  ];
+  const message = `${percent(failed, calls)} of model calls gave no usable answer (${failed} of ${calls})`;
+  return [{ kind: "model_failures", rate: failed / calls, failed, calls, message }];
 }
 
 /** An UNKNOWN settlement needs a person at once. */
 function overdue({ file, since, state, roles }: Waiting, { now, pendingDays }: Thresholds): Alert[] {
   const age = daysBetween(Date.parse(since), now);
-  const about = { record: file, days: Math.floor(age) };
-  if (state === "UNKNOWN")
-    return [{ kind: "unknown_settlement", ...about, message: `${file}: its action may or may not have happened` }];
-  if (age <= pendingDays) return [];
-  return state === "PENDING"
-    ? [
-        {
-          kind: "pending_signoff",
-          ...about,
-          message: `${file} has waited ${about.days} days for ${roles.join(" and ")}`,
-        },
-      ]
-    : [
-        {
-          kind: "unsettled",
-          ...about,
-          message: `${file} was decided ${about.days} days ago, and its action has not been taken`,
-        },
-      ];
+  if (state !== "UNKNOWN" && age <= pendingDays) return [];
+  const days = Math.floor(age);
+  const alerts = {
+    UNKNOWN: ["unknown_settlement", `${file}: its action may or may not have happened`],
+    PENDING: ["pending_signoff", `${file} has waited ${days} days for ${roles.join(" and ")}`],
+    UNSETTLED: ["unsettled", `${file} was decided ${days} days ago, and its action has not been taken`],
+  } as const;
+  const [kind, message] = alerts[state];
+  return [{ kind, record: file, days, message }];
 }
 
 /** No entry closes such a run, so it is flagged only in the period in which it began. */
@@ -145,11 +118,6 @@ function abandoned({ id, time }: Unfinished, { period }: Figures, { now }: Thres
 
 function lost({ unreadable: records }: Figures): Alert[] {
   if (records === 0) return [];
-  return [
-    {
-      kind: "unreadable",
-      records,
-      message: `${records} of the ledger's records are missing or edited: run shio verify`,
-    },
-  ];
+  const message = `${records} of the ledger's records are missing or edited: run shio verify`;
+  return [{ kind: "unreadable", records, message }];
 }

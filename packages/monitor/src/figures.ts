@@ -1,5 +1,7 @@
 import { type Body, type Decision, openRoles, outcomeName, remarks, type Scanned, type Unfinished } from "@shio/ledger";
 import { addDays, weekOf } from "./calendar.ts";
+import { Counts, entryOf } from "./maps.ts";
+import { BASELINE, Quality } from "./quality.ts";
 
 /** Both dates are included. */
 export interface Period {
@@ -17,28 +19,12 @@ export interface Seen {
   decision: Decision | null;
 }
 
-export interface Rate {
-  passed: number;
-  ran: number;
-}
-
 export interface Waiting {
   file: string;
   /** When it was decided. */
   since: string;
   state: "PENDING" | "UNSETTLED" | "UNKNOWN";
   roles: string[];
-}
-
-export class Counts extends Map<string, number> {
-  add(name: string): void {
-    this.set(name, (this.get(name) ?? 0) + 1);
-  }
-
-  /** The commonest first. */
-  toJSON(): Record<string, number> {
-    return Object.fromEntries([...this].sort(([, a], [, b]) => b - a));
-  }
 }
 
 /** What a period's records add up to. It reads only what is in clear, and grows with checks and weeks, not with records. */
@@ -53,10 +39,7 @@ export class Figures {
   readonly rejections = new Counts();
   readonly decisionsByWeek = new Counts();
   readonly programs = new Map<string, { stamp: Body["program"]; decisions: number }>();
-  /** By check, then by week. The baseline is the week "". */
-  readonly checks = new Map<string, Map<string, Rate>>();
-  /** By model: what was served in the period, and before it. */
-  readonly weights = new Map<string, { during: Set<string>; before: Set<string> }>();
+  readonly quality = new Quality();
   /** Whatever their date, up to the period's end. */
   readonly waiting: Waiting[] = [];
   /** Of the whole ledger: these have no date or jurisdiction to go by. */
@@ -73,9 +56,7 @@ export class Figures {
 
   covers({ time, jurisdiction }: Body): boolean {
     const date = time.slice(0, 10);
-    return (
-      date >= this.period.from && date <= this.period.to && (this.period.jurisdiction ?? jurisdiction) === jurisdiction
-    );
+    return date >= this.period.from && date <= this.period.to && this.coversPlace(jurisdiction);
   }
 
   addScanned(some: readonly Scanned[]): void {
@@ -88,47 +69,24 @@ export class Figures {
   add({ file, body, decision }: Seen): void {
     this.places.add(body.jurisdiction);
     const date = body.time.slice(0, 10);
-    if (date > this.period.to || (this.period.jurisdiction ?? body.jurisdiction) !== body.jurisdiction) return;
+    if (date > this.period.to || !this.coversPlace(body.jurisdiction)) return;
     if (decision) this.addWaiting(file, body, decision);
     if (date < this.baselineFrom) return;
-    const week = date < this.period.from ? "" : this.weekOf(date);
-    this.addChecks(body, week);
-    this.addReads(body, week !== "");
-    if (week !== "") this.addDecision(body, decision, week);
+    const week = date < this.period.from ? BASELINE : this.weekOf(date);
+    this.quality.add(body, week);
+    if (week !== BASELINE) this.addDecision(body, decision, week);
   }
 
-  /** A skipped check was not made, and one that failed for want of an answer is the model's outage, counted as such. */
-  private addChecks({ checks }: Body, week: string): void {
-    for (const { kind, agent, name, passed, skipped, undetermined } of checks) {
-      if (kind !== "check" || skipped || undetermined) continue;
-      const check = `${agent.includes("/") ? agent.replace(/^.*\/|#\d+$/g, "") : agent}.${name}`;
-      const rate = entryOf(
-        entryOf(this.checks, check, () => new Map()),
-        week,
-        () => ({ passed: 0, ran: 0 }),
-      );
-      rate.ran++;
-      rate.passed += Number(passed);
-    }
-  }
-
-  private addReads({ reads }: Body, isDuring: boolean): void {
-    for (const { model, cause } of reads) {
-      if (isDuring) this.calls++;
-      if (isDuring && cause !== null) this.causes.add(cause);
-      if (model.served === null) continue;
-      const served = entryOf(this.weights, model.name, () => ({
-        during: new Set<string>(),
-        before: new Set<string>(),
-      }));
-      (isDuring ? served.during : served.before).add(model.served);
-    }
+  private coversPlace(jurisdiction: string | null): boolean {
+    return this.period.jurisdiction === undefined || this.period.jurisdiction === jurisdiction;
   }
 
   private addDecision(body: Body, decision: Decision | null, week: string): void {
-    const { program, error, outcome, reasons, jurisdiction, agent } = body;
+    const { program, error, outcome, reasons, jurisdiction, agent, reads } = body;
     this.decisions++;
     this.decisionsByWeek.add(week);
+    this.calls += reads.length;
+    for (const { cause } of reads) if (cause !== null) this.causes.add(cause);
     this.outcomes.add(`${agent}: ${error ? body.status : outcomeName(outcome)}`);
     if (jurisdiction !== null) this.jurisdictions.add(jurisdiction);
     for (const { code } of reasons) this.reasons.add(code);
@@ -148,12 +106,4 @@ export class Figures {
   private weekOf(date: string): string {
     return entryOf(this.weeks, date, () => weekOf(date));
   }
-}
-
-function entryOf<Key, Item>(map: Map<Key, Item>, key: Key, make: () => Item): Item {
-  const known = map.get(key);
-  if (known !== undefined) return known;
-  const made = make();
-  map.set(key, made);
-  return made;
 }

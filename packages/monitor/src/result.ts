@@ -1,5 +1,7 @@
-import { type Alert, alertsOf, byName, type Thresholds } from "./alerts.ts";
-import type { Figures, Rate, Waiting } from "./figures.ts";
+import { type Alert, alertsOf, type Thresholds } from "./alerts.ts";
+import type { Figures, Waiting } from "./figures.ts";
+import { sortedByName } from "./maps.ts";
+import { addTo, BASELINE, type Rate } from "./quality.ts";
 
 export type Sampled = Rate & { pass_rate: number };
 
@@ -35,20 +37,20 @@ export function toResult(figures: Figures, thresholds: Thresholds): MonitorResul
   };
 }
 
-function ratesOf({ checks }: Figures): MonitorResult["rates"] {
-  const rates = [...checks].sort(byName).flatMap(([check, byWeek]) => {
-    const weeks = [...byWeek].filter(([week]) => week !== "").sort(byName);
-    const total = weeks.reduce((sum, [, { passed, ran }]) => ({ passed: sum.passed + passed, ran: sum.ran + ran }), {
-      passed: 0,
-      ran: 0,
-    });
-    const before = byWeek.get("");
-    const each = Object.fromEntries(weeks.map(([week, rate]) => [week, sampled(rate)]));
-    return total.ran === 0
-      ? []
-      : [[check, { ...sampled(total), weeks: each, before: before ? sampled(before) : null }]];
-  });
-  return Object.fromEntries(rates);
+function ratesOf({ quality }: Figures): MonitorResult["rates"] {
+  const rates: MonitorResult["rates"] = {};
+  for (const [check, byWeek] of sortedByName(quality.checks())) {
+    const weeks = sortedByName(byWeek).filter(([week]) => week !== BASELINE);
+    if (weeks.length === 0) continue;
+    const total = weeks.reduce((sum, [, rate]) => addTo(sum, rate), { passed: 0, ran: 0 });
+    const before = byWeek.get(BASELINE);
+    rates[check] = {
+      ...sampled(total),
+      weeks: Object.fromEntries(weeks.map(([week, rate]) => [week, sampled(rate)])),
+      before: before ? sampled(before) : null,
+    };
+  }
+  return rates;
 }
 
 function sampled({ passed, ran }: Rate): Sampled {
