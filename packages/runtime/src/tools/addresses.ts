@@ -19,10 +19,26 @@ const DISPLAYED = /^[^<>@,;:\r\n]*<([^<>]*)>$/;
 const URL = /^(?:https?:\/\/)?([a-z\d-]+(?:\.[a-z\d-]+)+(?::\d+)?)([/?#][^\s\\]*)?$/i;
 const IBAN = /^[a-z]{2}\d\d[a-z\d]{10,30}$/i;
 
-const IBAN_SPACING = /[ \u00a0\u202f-]/g;
-/** In groups, it ends in one that has a digit, so a word after it is not taken for its end. */
-const IBANS =
-  /\b[a-z]{2}\d\d(?:[a-z\d]{10,30}|(?:[ \u00a0\u202f-][a-z\d]{4}){2,7}(?:[ \u00a0\u202f-][a-z\d]{1,3})?(?<=\d[a-z]{0,3}))\b/gi;
+const SPACE = String.raw`[ \u00a0\u202f-]`;
+const IBAN_SPACING = new RegExp(SPACE, "g");
+const GROUP = String.raw`(?:${SPACE}[a-z\d]{4})`;
+/** These countries' IBANs end in a full group, so only their length tells them from a number that follows. */
+const COUNTRIES_BY_GROUPS = {
+  3: "BE",
+  4: "AT|BA|EE|KZ|LT|LU|MN|XK",
+  5: "AD|CZ|ES|MD|PK|RO|SA|SE|SK|TN|VG",
+  6: "AL|AZ|BY|CY|DO|GT|HN|HU|LB|NI|PL|SV",
+  7: "LC",
+};
+const IBAN_SPELLINGS = [
+  ...Object.entries(COUNTRIES_BY_GROUPS).map(
+    ([count, countries]) => String.raw`(?:${countries})\d\d${GROUP}{${count}}`,
+  ),
+  String.raw`[a-z]{2}\d\d[a-z\d]{10,30}`,
+  // Its last group has a digit, so a word after it is not taken for its end.
+  String.raw`[a-z]{2}\d\d${GROUP}{2,7}(?:${SPACE}[a-z\d]{1,3})?(?<=\d[a-z]{0,3})`,
+];
+const IBANS = new RegExp(String.raw`\b(?:${IBAN_SPELLINGS.join("|")})\b`, "gi");
 const DIGEST = /^[a-f]{2}\d\d(?=.*[a-f])[a-f\d]+$/;
 
 /** What a link in prose, Markdown or HTML does not run across. */
