@@ -34,6 +34,7 @@ test.each([
     pay.decide({ invoice: "INV-1", details, bank }, options);
   const [first, ...others] = await Promise.all([ask(), ask(), ask()]);
   expect([...others, await ask({ b: 2, a: 1 })]).toEqual([first, first, first]);
+  for (const { outcome } of others) expect(Object.keys(outcome)).toEqual(["action", "reference", "exact", "pair"]);
   expect([first.outcome.reference, transfers.length, names().length]).toEqual(["transfer 1", 1, 1]);
 
   await expect(ask({ a: 1, b: 3 })).rejects.toBeInstanceOf(LedgerError);

@@ -11,6 +11,7 @@ export type { Attributes, Files, Platform, Settings, Span, Tracer } from "./plat
 export { type Ending, runProgram, startProgram, startSettler } from "./program.ts";
 export { ModelValue, noReply, type Question, toReplyText } from "./reads/models.ts";
 export { Source } from "./reads/source.ts";
+export { unordered } from "./records/repeat.ts";
 export { Ghost, revive, stopRehearsal } from "./rehearsal/ghost.ts";
 export { type Direction, type Rehearsal, Stage } from "./rehearsal/stage.ts";
 export type { Understudy } from "./rehearsal/understudy.ts";

@@ -1,4 +1,5 @@
 import { type Body, canonicalJson, type Json, verdictOf } from "@shio/ledger";
+import { unordered } from "@shio/runtime";
 import { isSameJson, pairUp } from "../equality.ts";
 
 /** One thing that came out otherwise. Null stands for "did not run". */
@@ -57,7 +58,7 @@ export function compare(before: Side, after: Side): Difference[] {
 
 /** The outcome or, for a run that had none, the type of its error. */
 export function endingOf({ outcome, error }: Body): Json {
-  return error ? { $error: error.type } : outcome;
+  return error ? { $error: error.type } : unordered(outcome);
 }
 
 function actionsOf({ journal }: Body): Json {

@@ -34,7 +34,8 @@ function toBody({ session, settings }: Strand, run: Run, log: Log, { outcome, er
     checks: log.checks,
     rules: log.rules,
     journal: [...session.journal, ...log.journal],
-    outcome: encode(outcome, false),
+    // A retry gives this outcome back, with its keys in their order.
+    outcome: encode(outcome, run.isKeyed),
     error: error && {
       type: error.typeName,
       message: encode(error.str(), false),

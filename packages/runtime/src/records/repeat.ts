@@ -96,8 +96,8 @@ function isWhole(sealed: Json, opened: Json): boolean {
   return !hasLostValues && sealedPointers(opened).length === 0 && !text.includes('{"$dropped":');
 }
 
-/** A client that sends a request again may write an object's keys in another order. */
-function unordered(value: Json): Json {
+/** An encoded value without the order of its keys, which a client that sends a request again may change. */
+export function unordered(value: Json): Json {
   return JSON.parse(JSON.stringify(value, (key, member) => (key === "$order" ? undefined : member)));
 }
 
