@@ -11,6 +11,7 @@ export {
   type Standing,
 } from "./decisions.ts";
 export { isFile } from "./files.ts";
+export { findPrograms } from "./folders.ts";
 export { hostsOf } from "./hosts.ts";
 export { findProgram, keptSources } from "./kept.ts";
 export { type AgentFunction, link, load, readSource, run, type SourceInput } from "./load.ts";
