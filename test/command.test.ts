@@ -103,6 +103,23 @@ describe("run", () => {
   });
 });
 
+test("check takes a folder, and tells a shared file's error once", () => {
+  const folder = project({
+    "app/main.shio": "agent a():\n    return 1\nmain:\n    a()",
+    "app/desks/pay.shio": "import limits",
+    "app/desks/limits.shio": "CAP = nowhere",
+    "app/node_modules/other/bad.shio": "class",
+    "notes/plan.txt": "",
+  });
+  folder.sign();
+  folder.shio("run", "app/main.shio", "--traces", "app/records");
+  expect(folder.shio("check", "app")).toMatchObject({ status: 1, stdout: "app/main.shio: ok\n" });
+  expect(JSON.parse(folder.shio("check", ".", "--json").stdout).diagnostics).toMatchObject([
+    { file: "app/desks/limits.shio", line: 1 },
+  ]);
+  expect(folder.shio("check", "notes")).toMatchObject({ status: 2, stderr: expect.stringContaining("no .shio files") });
+});
+
 test("check finds names that a standard module lacks", () => {
   const { status, stdout } = project({
     "main.shio": `

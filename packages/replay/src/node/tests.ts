@@ -1,8 +1,7 @@
-import { readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { statSync } from "node:fs";
 import type { CheckedProgram } from "@shio/boundary";
 import { compileSources, toImage } from "@shio/loader";
-import { folderOf, hostsOf, type LoadOptions, sourcesAt, toPlatform } from "@shio/loader/node";
+import { findPrograms, folderOf, hostsOf, type LoadOptions, sourcesAt, toPlatform } from "@shio/loader/node";
 import { Stage } from "@shio/runtime";
 import { runCases, type TestOptions, type TestReport } from "../cases/run.ts";
 
@@ -10,13 +9,8 @@ const ENDING = ".test.shio";
 
 /** The test files in a folder and below it, the one beside a program, or the file itself. */
 export function findTests(path: string): string[] {
-  if (!statSync(path).isDirectory()) return [path.endsWith(ENDING) ? path : path.replace(/\.shio$/, ENDING)];
-  const entries = readdirSync(path, { withFileTypes: true }).filter(
-    ({ name }) => !name.startsWith(".") && name !== "node_modules",
-  );
-  return entries
-    .flatMap((entry) => (entry.isDirectory() || entry.name.endsWith(ENDING) ? findTests(join(path, entry.name)) : []))
-    .sort();
+  if (statSync(path).isDirectory()) return findPrograms(path).filter((file) => file.endsWith(ENDING));
+  return [path.endsWith(ENDING) ? path : path.replace(/\.shio$/, ENDING)];
 }
 
 export async function testFile(

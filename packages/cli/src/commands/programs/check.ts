@@ -1,6 +1,7 @@
+import { statSync } from "node:fs";
 import { analyseFlow, flowWarnings } from "@shio/boundary";
 import { allErrors, checkSources } from "@shio/loader";
-import { sourcesAt } from "@shio/loader/node";
+import { findPrograms, sourcesAt } from "@shio/loader/node";
 import type { Diagnostic } from "@shio/parser";
 import { defineCommand, UsageError } from "../../command.ts";
 import { pathOf, showDiagnostics } from "../../diagnostics.ts";
@@ -17,19 +18,44 @@ export const command = defineCommand({
   summary: "Compile programs and check the boundary, without running anything",
   options: (parser) =>
     parser
-      .positional("files", { type: "string", array: true, demandOption: true, describe: "The .shio programs" })
+      .positional("files", {
+        type: "string",
+        array: true,
+        demandOption: true,
+        describe: "Programs, or folders of them",
+      })
       .option("strict", { type: "boolean", default: false, describe: "Fail on warnings too" })
       .option("json", { type: "boolean", describe: "Print the findings as JSON" }),
   async run({ files, strict, json }) {
     const policy = files.find((file) => /\.policy$/i.test(file));
     if (policy) throw new UsageError(`${policy} is not a program`, `Run shio policy check --policies ${policy}`);
-    const results = await Promise.all(files.map((entry) => check(entry, strict)));
+    const checked = await Promise.all(files.flatMap(programsAt).map((entry) => check(entry, strict)));
+    const results = withoutRepeats(checked);
     const ok = results.every((result) => result.ok);
     if (json) sayJson({ ok, diagnostics: results.flatMap(toJson) });
     else results.forEach(show);
     return ok ? 0 : 1;
   },
 });
+
+function programsAt(path: string): string[] {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
+  const programs = findPrograms(path);
+  if (programs.length === 0) throw new UsageError(`there are no .shio files in ${path}`);
+  return programs;
+}
+
+/** A file that several programs import is checked with each of them, and its findings are told once. */
+function withoutRepeats(results: readonly Result[]): Result[] {
+  const told = new Set<string>();
+  return results.map((result) => {
+    const diagnostics = result.diagnostics.filter((diagnostic) => {
+      const telling = `${pathOf(diagnostic, result.entry)} ${diagnostic.span.start} ${diagnostic.message}`;
+      return !told.has(telling) && told.add(telling);
+    });
+    return { ...result, diagnostics };
+  });
+}
 
 /** Flow can be followed only in a program with no errors. */
 async function check(entry: string, strict: boolean): Promise<Result> {
