@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { project, SHIO } from "./project.ts";
+import { project } from "./project.ts";
 
 /** Three recorded decisions: two whose reading passed its checks, and one whose reading did not. */
-export function trainingProject(dataClass = "") {
+export function trainingProject(dataClass = "", traces = "records") {
   const folder = project({
     "main.shio": `
       from shop import exists, ship
@@ -31,7 +31,7 @@ export function trainingProject(dataClass = "") {
       export const ship = () => appendFileSync("shipped", "x");`,
   });
   folder.sign();
-  folder.shio("run", "main.shio", "--traces", "records");
+  folder.shio("run", "main.shio", "--traces", traces);
   const rows = (name) =>
     folder
       .read(`shio-train/take/${name}.jsonl`)
@@ -40,7 +40,8 @@ export function trainingProject(dataClass = "") {
       .map((line) => JSON.parse(line));
   const rewards = ({ record, read }, completions) => {
     const input = completions.map((completion) => JSON.stringify({ record, read, completion })).join("\n");
-    const { stdout } = spawnSync(process.execPath, [SHIO, "train", "main.shio", "--reward"], {
+    const [node, ...args] = JSON.parse(folder.read("shio-train/take/train.json")).reward;
+    const { stdout } = spawnSync(node, args, {
       cwd: folder.folder,
       env: folder.env,
       input,

@@ -1,5 +1,6 @@
 import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
+import { isUrl } from "@shio/ledger";
 import { readTextFile } from "@shio/ledger/node";
 
 /** A person's word on one reading. It holds nothing of the reading itself. */
@@ -14,13 +15,17 @@ export interface Label {
 
 const LABELS = "labels.jsonl";
 
-export function addLabel(folder: string, label: Label): void {
-  appendFileSync(join(folder, LABELS), `${JSON.stringify(label)}\n`);
+/** Where labels are kept unless a file is named. A database has no place for them, so its are in the current folder. */
+export function labelsOf(place: string): string {
+  return isUrl(place) ? LABELS : join(place, LABELS);
+}
+
+export function addLabel(path: string, label: Label): void {
+  appendFileSync(path, `${JSON.stringify(label)}\n`);
 }
 
 /** The latest word on each reading, by `<decision> <read>`. */
-export function readLabels(folder: string): Map<string, boolean> {
-  const path = join(folder, LABELS);
+export function readLabels(path: string): Map<string, boolean> {
   const lines = existsSync(path) ? readTextFile(path).split("\n") : [];
   const labels = lines.flatMap((line, index) => (line.trim() === "" ? [] : parseLabel(line, `${path}:${index + 1}`)));
   return new Map(labels.map(({ decision, read, right }) => [`${decision} ${read}`, right]));

@@ -1,8 +1,8 @@
-import { closeSync, existsSync, mkdirSync, openSync, readdirSync, statSync, writeFileSync, writeSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { closeSync, existsSync, mkdirSync, openSync, writeFileSync, writeSync } from "node:fs";
+import { join, resolve } from "node:path";
 import type { CheckedProgram } from "@shio/boundary";
 import { type Body, isUrl, type Json, type ReadItem } from "@shio/ledger";
-import { readRecords } from "@shio/ledger/node";
+import { type ReadRecord, readRecords } from "@shio/ledger/node";
 import { unwrapReply } from "@shio/models";
 import type { Train } from "@shio/parser";
 import { Dict, decode, parseJson, str, toPlainJson } from "@shio/values";
@@ -10,14 +10,19 @@ import { toScript } from "../records/opening.ts";
 import { Examiners, isRight } from "../training/examples.ts";
 import { reward } from "../training/reward.ts";
 import { TRAINING_SCRIPT } from "../training/script.ts";
-import { readLabels } from "./labels.ts";
+import { labelsOf, readLabels } from "./labels.ts";
 import { isUnentered } from "./replay.ts";
+import { selectRecords } from "./selection.ts";
 import { openStage } from "./tests.ts";
 
 export interface TrainingOptions {
   output: string;
-  /** The command that answers with rewards. */
+  /** The command that answers with rewards. It is written to a file, so it holds no password. */
   rewardCommand: string[];
+  /** A folder or a URL, in place of the one that the `train` statement names. */
+  traces?: string | undefined;
+  /** The file of labels, if it is not in the usual place. */
+  labels?: string | undefined;
   includeClassified?: boolean | undefined;
   vaultKey?: string | undefined;
 }
@@ -26,6 +31,8 @@ export interface TrainingSet {
   records: number;
   sft: number;
   grpo: number;
+  /** How many of the readings had a label. */
+  labelled: number;
   /** How many records or readings were left out, by the reason. */
   leftOut: Record<string, number>;
 }
@@ -37,62 +44,101 @@ export async function writeTrainingSet(
   train: Train,
   options: TrainingOptions,
 ): Promise<TrainingSet> {
-  const files = recordsMatching(train.traces, home);
-  const examiners = new Examiners(program);
-  const set: TrainingSet = { records: 0, sft: 0, grpo: 0, leftOut: {} };
-  const leaveOut = (why: string): void => {
-    set.leftOut[why] = (set.leftOut[why] ?? 0) + 1;
-  };
-  const labels = readLabels(files.folder);
-  mkdirSync(options.output, { recursive: true });
-  const [sft, grpo] = [new Rows(join(options.output, "sft.jsonl")), new Rows(join(options.output, "grpo.jsonl"))];
+  const { output, traces, labels } = options;
+  const { place, targets } = selectRecords(traces ?? train.traces, home);
+  if (labels !== undefined && !existsSync(labels)) throw new Error(`there is no file of labels ${labels}`);
+  const sets = new DataSets(new Examiners(program), readLabels(labels ?? labelsOf(place)), options);
   try {
-    for await (const found of readRecords(files.targets, options)) {
-      if (found.body.agent !== train.agent.id) continue;
-      set.records++;
-      const script = isUnentered(found) ? { obstacle: "it is not in the ledger" } : toScript(found);
-      if ("obstacle" in script) leaveOut(`records: ${script.obstacle}`);
-      else if (script.usesStandIns) leaveOut("records: hashed values were scrubbed from its text");
-      else if (isClassified(found.record.body) && !options.includeClassified)
-        leaveOut("records: it holds classified data (see --include-classified)");
-      else {
-        for (const [index, read] of script.body.reads.entries()) {
-          const results = examiners.resultsFor(script.body, read);
-          const label = labels.get(`${script.body.id} ${index}`);
-          const prompt = [{ role: "user", content: str(decode(read.prompt)) }];
-          if (results.length === 0 && label !== true) leaveOut("readings: nothing checks it");
-          if (results.length > 0 && label !== !isRight(results))
-            grpo.add({ prompt, record: resolve(found.file), read: index });
-          if (read.cause === null && (label ?? isRight(results)))
-            sft.add({ prompt, completion: [{ role: "assistant", content: completionOf(read) }] });
-        }
-      }
-    }
+    for await (const found of readRecords(targets, options)) if (found.body.agent === train.agent.id) sets.add(found);
   } finally {
-    for (const rows of [sft, grpo]) rows.close();
+    sets.close();
   }
-  writeFileSync(join(options.output, "train.py"), TRAINING_SCRIPT);
-  writeFileSync(
-    join(options.output, "train.json"),
-    `${JSON.stringify({ model: train.model, folder: process.cwd(), reward: options.rewardCommand }, null, 2)}\n`,
-  );
-  return { ...set, sft: sft.count, grpo: grpo.count };
+  const settings = { model: train.model, folder: process.cwd(), reward: options.rewardCommand };
+  writeFileSync(join(output, "train.py"), TRAINING_SCRIPT);
+  writeFileSync(join(output, "train.json"), `${JSON.stringify(settings, null, 2)}\n`);
+  return sets.summary();
 }
 
-/** Gives a function from a row of `grpo.jsonl` and a completion to its reward. */
+/** Gives a function from a row of `grpo.jsonl` and a completion to its reward. `folder` is the URL of a database's records. */
 export async function openRewards(
   path: string,
-  vaultKey?: string,
+  options: { folder?: string | undefined; vaultKey?: string | undefined } = {},
 ): Promise<(record: string, read: number, completion: string) => Promise<number | null>> {
   const { stage, program } = await openStage(path, { print: () => undefined });
   const examiners = new Examiners(program);
   return async (record, read, completion) => {
-    for await (const found of readRecords([record], { vaultKey })) {
+    for await (const found of readRecords([record], options)) {
       const script = toScript(found);
       if ("body" in script) return reward(stage, examiners, script.body, read, completion);
     }
     return null;
   };
+}
+
+class DataSets {
+  private readonly sft: Rows;
+  private readonly grpo: Rows;
+  private readonly leftOut: TrainingSet["leftOut"] = {};
+  private records = 0;
+  private labelled = 0;
+
+  constructor(
+    private readonly examiners: Examiners,
+    private readonly labels: ReadonlyMap<string, boolean>,
+    private readonly options: TrainingOptions,
+  ) {
+    mkdirSync(options.output, { recursive: true });
+    this.sft = new Rows(join(options.output, "sft.jsonl"));
+    this.grpo = new Rows(join(options.output, "grpo.jsonl"));
+  }
+
+  add(found: ReadRecord): void {
+    this.records++;
+    const usable = toUsable(found, this.options.includeClassified ?? false);
+    if ("obstacle" in usable) {
+      this.leaveOut(`records: ${usable.obstacle}`);
+      return;
+    }
+    const record = isUrl(found.place) ? found.file : resolve(found.file);
+    for (const [index, read] of usable.body.reads.entries())
+      this.addReading(usable.body, read, { record, read: index });
+  }
+
+  close(): void {
+    this.sft.close();
+    this.grpo.close();
+  }
+
+  summary(): TrainingSet {
+    const { records, sft, grpo, labelled, leftOut } = this;
+    return { records, sft: sft.count, grpo: grpo.count, labelled, leftOut };
+  }
+
+  private addReading(body: Body, read: ReadItem, origin: { record: string; read: number }): void {
+    const results = this.examiners.resultsFor(body, read);
+    const label = this.labels.get(`${body.id} ${origin.read}`);
+    const isAgreed = label === undefined || label === isRight(results);
+    const prompt = [{ role: "user", content: str(decode(read.prompt)) }];
+    if (label !== undefined) this.labelled++;
+    if (results.length === 0 && label !== true) this.leaveOut("readings: nothing checks it");
+    if (results.length > 0 && isAgreed) this.grpo.add({ prompt, ...origin });
+    if (read.cause === null && (label ?? isRight(results))) {
+      this.sft.add({ prompt, completion: [{ role: "assistant", content: completionOf(read) }] });
+    }
+  }
+
+  private leaveOut(why: string): void {
+    this.leftOut[why] = (this.leftOut[why] ?? 0) + 1;
+  }
+}
+
+function toUsable(found: ReadRecord, includeClassified: boolean): { body: Body } | { obstacle: string } {
+  if (isUnentered(found)) return { obstacle: "it is not in the ledger" };
+  const script = toScript(found);
+  if ("obstacle" in script) return script;
+  if (script.usesStandIns) return { obstacle: "hashed values were scrubbed from its text" };
+  const isWithheld = !includeClassified && isClassified(found.record.body);
+  return isWithheld ? { obstacle: "it holds classified data (see --include-classified)" } : script;
 }
 
 class Rows {
@@ -111,26 +157,6 @@ class Rows {
   close(): void {
     closeSync(this.file);
   }
-}
-
-/** A folder, or a folder and a pattern of names in it; from the current folder, or else from the program's. */
-function recordsMatching(pattern: string, home: string): { folder: string; targets: string[] } {
-  if (isUrl(pattern))
-    throw new Error("a train statement names a folder; copy a database's ledger into one with shio export");
-  const hasWildcard = /[*?]/.test(basename(pattern));
-  const place = [".", home]
-    .map((base) => join(resolve(base, hasWildcard ? dirname(pattern) : pattern)))
-    .find((path) => existsSync(path));
-  if (place === undefined) throw new Error(`no records match "${pattern}"`);
-  if (!hasWildcard) return { folder: statSync(place).isDirectory() ? place : dirname(place), targets: [place] };
-  const wanted = new RegExp(
-    `^${basename(pattern)
-      .replace(/[^\w*?]/g, "\\$&")
-      .replaceAll("*", ".*")
-      .replaceAll("?", ".")}$`,
-  );
-  const names = readdirSync(place).filter((name) => wanted.test(name) && name.endsWith(".json"));
-  return { folder: place, targets: names.sort().map((name) => join(place, name)) };
 }
 
 /** Free text is labelled with every class of its run. */

@@ -70,7 +70,11 @@ export function withDecisions<T>(
 
 export function toStaff({ as, reason }: { as?: string; reason?: string }): Staff {
   if (!reason?.trim()) throw new UsageError("a reason is needed", "Add --reason. It stays in the ledger for ever.");
-  return { by: as?.trim() || process.env.SHIO_ACTOR?.trim() || login(), reason: reason.trim() };
+  return { by: toActor(as), reason: reason.trim() };
+}
+
+export function toActor(as: string | undefined): string {
+  return as?.trim() || process.env.SHIO_ACTOR?.trim() || login();
 }
 
 /** With none named, whoever holds the signing key trusts that. */

@@ -1,9 +1,11 @@
-import { isUrl } from "@shio/ledger";
-import { readRecords } from "@shio/ledger/node";
-import { addLabel } from "@shio/replay/node";
+import type { ReadItem } from "@shio/ledger";
+import { type ReadRecord, readRecords } from "@shio/ledger/node";
+import { addLabel, labelsOf } from "@shio/replay/node";
 import { defineCommand, UsageError } from "../../command.ts";
 import { printable, say } from "../../terminal.ts";
-import { AS_OPTION, TRACES_OPTION, toStaff } from "../records/ledger.ts";
+import { AS_OPTION, TRACES_OPTION, text, toActor } from "../records/ledger.ts";
+
+export const LABELS_OPTION = text("The file of labels (default: labels.jsonl, beside the records or, for a URL, here)");
 
 export const command = defineCommand({
   usage: "label <record> [reading]",
@@ -17,38 +19,35 @@ export const command = defineCommand({
         wrong: { type: "boolean", describe: "It is wrong, whatever the checks found" },
         as: AS_OPTION,
         traces: TRACES_OPTION,
+        labels: LABELS_OPTION,
       }),
-  async run({ record, reading, right = false, wrong, as, traces }) {
+  async run({ record, reading, right = false, wrong, as, traces, labels }) {
     if (!right && !wrong) throw new UsageError("say whether it is --right or --wrong");
-    const found = [];
-    for await (const each of readRecords([record], { folder: traces })) if (found.push(each) > 1) break;
-    const [only, other] = found;
-    if (!only || other) throw new UsageError("a label is for one record");
-    if (isUrl(only.place)) {
-      throw new UsageError(
-        "labels are kept in the folder that is trained on",
-        "Copy the ledger into one with shio export.",
-      );
+    const { place, body } = await onlyRecord(record, traces);
+    const names = namesOf(body.reads);
+    const name = reading ?? (names.length === 1 ? names[0] : undefined);
+    if (name === undefined || !names.includes(name)) {
+      throw new UsageError("name one of the record's readings", `It has ${names.join(", ") || "none"}.`);
     }
-    const { id, reads } = only.body;
-    const names = reads.map((each) => {
-      const alike = reads.filter(({ name }) => name === each.name);
-      return alike.length > 1 ? `${each.name}#${alike.indexOf(each) + 1}` : each.name;
-    });
-    const read = reading === undefined && names.length === 1 ? 0 : names.indexOf(reading ?? "");
-    if (read < 0)
-      throw new UsageError(
-        "name one of the record's readings",
-        names.length > 0 ? `It has ${names.join(", ")}.` : "It has none.",
-      );
-    addLabel(only.place, {
-      decision: id,
-      read,
-      right,
-      by: toStaff({ as, reason: "label" }).by,
-      time: new Date().toISOString(),
-    });
-    say(`labelled ${printable(names[read] ?? "")} ${right ? "right" : "wrong"}`);
+    const file = labels ?? labelsOf(place);
+    const time = new Date().toISOString();
+    addLabel(file, { decision: body.id, read: names.indexOf(name), right, by: toActor(as), time });
+    say(printable(`labelled ${name} ${right ? "right" : "wrong"}, in ${file}`));
     return 0;
   },
 });
+
+async function onlyRecord(target: string, folder: string | undefined): Promise<ReadRecord> {
+  const found: ReadRecord[] = [];
+  for await (const each of readRecords([target], { folder })) if (found.push(each) > 1) break;
+  const [only, other] = found;
+  if (!only || other) throw new UsageError("a label is for one record");
+  return only;
+}
+
+function namesOf(reads: readonly ReadItem[]): string[] {
+  return reads.map((read) => {
+    const alike = reads.filter(({ name }) => name === read.name);
+    return alike.length > 1 ? `${read.name}#${alike.indexOf(read) + 1}` : read.name;
+  });
+}
