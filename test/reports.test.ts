@@ -275,6 +275,25 @@ describe("the decision map", () => {
     expect(stdout).not.toContain("Kavya");
   });
 
+  test("shows a settle under its own agent, whatever name that was imported by", () => {
+    const { stdout } = project({
+      "desk.shio": 'agent pay():\n    return "PAY"',
+      "main.shio": `
+        from desk import pay as desk_pay
+        agent pay():
+            return "PAY"
+        settle PAY from desk_pay:
+            return "at the desk"
+        settle PAY from pay:
+            return "by post"`,
+    }).shio("explain", "main.shio");
+    const parts = stdout.split("## Agent ").slice(1);
+    expect(parts.map((part) => part.match(/In \w+\.shio|at the desk|by post/g))).toEqual([
+      ["In main.shio", "by post"],
+      ["In desk.shio", "at the desk"],
+    ]);
+  });
+
   test("keeps a program's text as text", () => {
     const folder = project({
       "a.shio": `agent a(llm):\n    read n: int by llm:\n        </pre>\`\`\`${HOSTILE}\n    check c: str(n) != '${HOSTILE}'\n    return '${HOSTILE}'`,

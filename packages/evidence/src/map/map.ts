@@ -1,7 +1,16 @@
-import { analyseFlow, type CheckedProgram, codeTexts, flowWarnings, type Unit } from "@shio/boundary";
+import {
+  analyseFlow,
+  type CheckedProgram,
+  codeTexts,
+  definitionOf,
+  type Flow,
+  flowWarnings,
+  soleBinding,
+  type Unit,
+} from "@shio/boundary";
 import type { Cryptography } from "@shio/ledger";
 import type { Agent, Settle } from "@shio/parser";
-import { type Block, code, codes, type Document, heading, paragraph, table } from "../document/blocks.ts";
+import { type Block, code, codes, type Document, heading, paragraph, type Text, table } from "../document/blocks.ts";
 import { AgentMap } from "./agent.ts";
 import { outsideOf } from "./outside.ts";
 
@@ -73,13 +82,14 @@ function agentsIn({ names }: Unit): Agent[] {
 
 function settlesOf(agent: Agent, units: readonly Unit[]): [Unit, Settle][] {
   return units.flatMap((unit) =>
-    unit.module.body.flatMap((statement): [Unit, Settle][] =>
-      statement.kind === "Settle" && statement.agent.id === agent.name.id ? [[unit, statement]] : [],
-    ),
+    unit.module.body
+      .filter((statement) => statement.kind === "Settle")
+      .filter((settle) => soleBinding(definitionOf(unit, settle.agent)?.variable) === agent)
+      .map((settle): [Unit, Settle] => [unit, settle]),
   );
 }
 
-function uncheckedOutcomes({ outcomes, checks }: ReturnType<typeof analyseFlow>): Parameters<typeof table>[1] {
+function uncheckedOutcomes({ outcomes, checks }: Flow): Text[][] {
   const examined = new Set(checks.flatMap(({ examines }) => [...examines]));
   return outcomes.flatMap(({ unit, rule, statement, fields }) => {
     const open = fields.filter((field) => !field.unchecked && !examined.has(field)).map(({ path }) => path);
