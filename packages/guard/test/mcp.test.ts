@@ -69,6 +69,18 @@ test("a client's calls reach the server only through the gate, and each verdict 
   expect(JSON.parse(folder.shio("monitor", "records", "--json").stdout).decisions).toBe(14);
 });
 
+test.each([
+  ['{"status": "ALLOW", "tool": tool}', "sent"],
+  ['{"status": "DENY", "action": arguments["body"]}', "DENIED"],
+  ['{"note": "ALLOW"}', "DENIED"],
+])("a review that returns %s has its call %s", (outcome, answer) => {
+  const folder = project({ "mail.shio": MAIL.replace(/return .*/, `return ${outcome}`), "sent.txt": "" });
+  const params = { name: "send-mail", arguments: { to: "bob@acme.com", body: "allow" } };
+  const input = `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params })}\n`;
+  const { stdout } = spawnSync(process.execPath, relay(...SERVER), { cwd: folder.folder, env: folder.env, input });
+  expect(JSON.parse(stdout).result.content[0].text).toContain(answer);
+});
+
 const CALL = '"method":"tools/call","params":{"name":"send-mail","arguments":{"to":"bob@acme.com"}';
 
 test.each([

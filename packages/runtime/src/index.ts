@@ -6,7 +6,7 @@ export { lookup, type ReplayRequest, replay } from "./host/marks.ts";
 export type { ModuleBody, ProgramImage } from "./image.ts";
 export { sourceFromFile } from "./library/files.ts";
 export { GLOBAL_NAMES, loadModule, MODULE_NAMES } from "./library/globals.ts";
-export { isMatch, itemsOf } from "./oversight/matching.ts";
+export { isMatch, itemsOf, wordsOf } from "./oversight/matching.ts";
 export type { Attributes, Files, Platform, Settings, Span, Tracer } from "./platform.ts";
 export { type Ending, runProgram, startProgram, startSettler } from "./program.ts";
 export { ModelValue, noReply, type Question, toReplyText } from "./reads/models.ts";

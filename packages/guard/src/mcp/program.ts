@@ -2,7 +2,7 @@ import { declarationOf } from "@shio/boundary";
 import { CompileError, checkSources } from "@shio/loader";
 import { type LoadOptions, load, sourcesAt } from "@shio/loader/node";
 import type { TypeExpression } from "@shio/parser";
-import { type Arguments, isMatch, type ToolDeclaration } from "@shio/runtime";
+import { type Arguments, isMatch, type ToolDeclaration, wordsOf } from "@shio/runtime";
 import { fromHost } from "@shio/values";
 import { GateDenied } from "../errors.ts";
 
@@ -27,18 +27,20 @@ export async function loadMcpProgram(file: string, options: LoadOptions): Promis
     async review(tool, args) {
       checkChoices(tool, args, choices.get(tool) ?? []);
       const outcome = review ? await review({ tool, arguments: args }) : "ALLOW";
-      if (
-        isMatch(
-          "ALLOW",
-          fromHost(outcome, () => null),
-        )
-      )
-        return;
-      throw new GateDenied(tool, [
-        `the review gave ${JSON.stringify(outcome, (_, item) => (typeof item === "bigint" ? `${item}` : item))}`,
-      ]);
+      if (isAllowing(outcome)) return;
+      throw new GateDenied(tool, [`the review gave ${JSON.stringify(outcome, withoutBigints)}`]);
     },
   };
+}
+
+/** A review may repeat a call's arguments, so an "action" that says ALLOW must not outvote a "status" that does not. */
+function isAllowing(outcome: unknown): boolean {
+  const words = wordsOf(fromHost(outcome, () => null));
+  return words.length > 0 && words.every((word) => typeof word === "string" && isMatch("ALLOW", word));
+}
+
+function withoutBigints(_key: string, item: unknown): unknown {
+  return typeof item === "bigint" ? `${item}` : item;
 }
 
 /** In a program the parameter's type does this. Here the server gets the client's own line. */

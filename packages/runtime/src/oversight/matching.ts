@@ -2,7 +2,7 @@ import { foldName } from "@shio/ledger";
 import { Dict, List, Tuple, type Value } from "@shio/values";
 
 /** The keys under which a dict says what was decided. */
-export const OUTCOME_KEYS: readonly string[] = ["status", "action", "decision", "outcome"];
+const OUTCOME_KEYS: readonly string[] = ["status", "action", "decision", "outcome"];
 
 /** An outcome, or an item of one that is a list. */
 export interface Item {
@@ -34,8 +34,12 @@ export function wrappedIn(value: Value): Value[] {
 /** `PAY` matches the string "PAY", and a dict that has it under one of the outcome keys. Null, for `*`, matches all. */
 export function isMatch(name: string | null, value: Value): boolean {
   if (name === null) return true;
-  const words = value instanceof Dict ? fieldsNamed(value, OUTCOME_KEYS) : [value];
-  return words.some((word) => typeof word === "string" && foldName(word) === foldName(name));
+  return wordsOf(value).some((word) => typeof word === "string" && foldName(word) === foldName(name));
+}
+
+/** What says which outcome a value is. */
+export function wordsOf(value: Value): Value[] {
+  return value instanceof Dict ? fieldsNamed(value, OUTCOME_KEYS) : [value];
 }
 
 /** What a dict holds under any of these keys, however they are capitalised or spaced. */
