@@ -1,5 +1,7 @@
-import { KINDS, type ToolDeclaration } from "@shio/runtime";
+import { PLAIN_KINDS } from "@shio/boundary";
+import { SENSITIVE_KINDS, type ToolDeclaration } from "@shio/runtime";
 
+const KINDS = [...SENSITIVE_KINDS, ...PLAIN_KINDS];
 const KEYS = ["effect", "parameters", "trusted", "links", "onlyFromRequest", "description"];
 
 /** A misspelt kind or key would quietly check less, so it is an error even where no compiler looks. */

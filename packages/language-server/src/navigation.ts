@@ -85,9 +85,10 @@ function toLocations(workspace: Workspace, uses: Uses[], wanted: (mention: Menti
 
 function renamed({ document: { file }, mentions }: Uses, name: string): string {
   const cuts = mentions.flatMap(({ range }) => [toOffset(file, range.start), toOffset(file, range.end)]);
-  return Array.from({ length: mentions.length + 1 }, (_, i) => file.text.slice(cuts[2 * i - 1], cuts[2 * i])).join(
-    name,
+  const between = Array.from({ length: mentions.length + 1 }, (_, at) =>
+    file.text.slice(cuts[2 * at - 1], cuts[2 * at]),
   );
+  return between.join(name);
 }
 
 /** Which of a file's mentions stand for the same thing, whatever it is called. */

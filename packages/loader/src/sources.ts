@@ -1,7 +1,15 @@
 import { type CheckedProgram, checkMembers, checkProgram } from "@shio/boundary";
 import { type CompiledProgram, compileProgram } from "@shio/compiler";
 import { type Diagnostic, renderDiagnostic, SourceFile } from "@shio/parser";
-import { GLOBAL_NAMES, loadModule, MODULE_NAMES, type ModuleBody, type ProgramImage } from "@shio/runtime";
+import {
+  DICT_METHODS,
+  GLOBAL_NAMES,
+  loadModule,
+  MODULE_NAMES,
+  type ModuleBody,
+  type ProgramImage,
+  SENSITIVE_KINDS,
+} from "@shio/runtime";
 
 /** A program's files. Paths are relative to the entry's folder, with `/` between their parts. */
 export interface Sources {
@@ -34,6 +42,8 @@ export function checkSources(sources: Sources): CheckedProgram {
   return checkProgram(entry, {
     globals: GLOBAL_NAMES,
     standardModules: MODULE_NAMES,
+    dictMethods: DICT_METHODS,
+    sensitiveKinds: SENSITIVE_KINDS,
     source,
     exists: (path) => sources.exists?.(path) ?? false,
     hasPackage: (name) => sources.hasPackage?.(name) ?? false,

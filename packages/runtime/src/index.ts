@@ -15,6 +15,7 @@ export { unordered } from "./records/repeat.ts";
 export { Ghost, revive, stopRehearsal } from "./rehearsal/ghost.ts";
 export { type Direction, type Rehearsal, Stage } from "./rehearsal/stage.ts";
 export type { Understudy } from "./rehearsal/understudy.ts";
-export { KINDS, type Kind, type ToolDeclaration, toListing } from "./tools/declaration.ts";
+export { type Kind, SENSITIVE_KINDS, type ToolDeclaration, toListing } from "./tools/declaration.ts";
 export { type Arguments, type Facts, Provenance } from "./tools/provenance.ts";
 export { approverIn, type Verdict } from "./tools/verdict.ts";
+export { DICT_METHODS } from "./types/type.ts";

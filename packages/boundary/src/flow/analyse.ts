@@ -31,7 +31,7 @@ export interface CheckFlow {
 }
 
 /** The fields that reach a place, and the checks whose results lie on the way to it. */
-export interface Reach {
+interface Reach {
   unit: Unit;
   fields: ReadingField[];
   guards: Check[];

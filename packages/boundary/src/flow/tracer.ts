@@ -21,7 +21,7 @@ import type {
   While,
 } from "@shio/parser";
 import type { Unit } from "../program/unit.ts";
-import { declarationOf, SENSITIVE_KINDS } from "../rules/tools.ts";
+import { declarationOf } from "../rules/tools.ts";
 import { isData } from "../rules/types.ts";
 import { blocksOf, childrenOf, statementsIn, targetNames } from "../tree/walk.ts";
 import { all, checksOf, computed, evaluate, iterated, test } from "./expressions.ts";
@@ -240,7 +240,9 @@ export class Tracer {
   private tool(node: Tool): void {
     const { effect, parameters: kinds } = declarationOf(this.unit, node);
     const { name, parameters } = node;
-    const sensitive = new Set(parameters.filter((each) => SENSITIVE_KINDS.includes(kinds[each.name.id] ?? "")));
+    const sensitive = new Set(
+      parameters.filter((each) => this.unit.sensitiveKinds.includes(kinds[each.name.id] ?? "")),
+    );
     const tool = { parameters, sensitive };
     const mark = { kind: "host", name: name.id, isLookup: effect === "reads", mayBeData: false, tool } as const;
     this.assign(name, new Set([this.world.marks.of(mark)]));

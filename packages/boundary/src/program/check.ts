@@ -41,7 +41,7 @@ export function checkProgram(file: SourceFile, around: Surroundings): CheckedPro
     checkResults(unit, report);
     checkPurity(unit, report);
     checkTypes(unit, report);
-    checkFields(unit, report);
+    checkFields(unit, around.dictMethods, report);
     checkCodes(unit, units, regulated, report);
     checkClasses(unit, regulated, report);
     checkTables(unit, regulated, report);
@@ -68,7 +68,7 @@ class Gatherer {
     const { module, diagnostics } = parseModule(file);
     for (const diagnostic of diagnostics) this.diagnostics.push(diagnostic);
     const names = resolveNames(module, this.around.globals, this.reporter(file));
-    const unit: Unit = { file, module, names, imports: new Map() };
+    const unit: Unit = { file, module, names, imports: new Map(), sensitiveKinds: this.around.sensitiveKinds };
     this.open.add(file.path);
     for (const statement of module.body) {
       walk(statement, (node) => {

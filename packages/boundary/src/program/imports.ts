@@ -6,13 +6,17 @@ import type { Imported, Unit } from "./unit.ts";
 export interface Surroundings {
   globals: ReadonlySet<string>;
   standardModules: readonly string[];
+  /** What a value of a declared type has besides its fields. */
+  dictMethods: ReadonlySet<string>;
+  /** The kinds of a tool's parameter whose values the gate traces to the request or a trusted tool. */
+  sensitiveKinds: readonly string[];
   /** Undefined when there is no such file. */
   source(path: string): SourceFile | undefined;
   exists(path: string): boolean;
   hasPackage(name: string): boolean;
 }
 
-export type Found = Exclude<Imported, { kind: "shio" }> | { kind: "shio"; file: SourceFile };
+type Found = Exclude<Imported, { kind: "shio" }> | { kind: "shio"; file: SourceFile };
 
 const HOST_ENDINGS = [".ts", ".mts", ".js", ".mjs"];
 const FILES = "Outside an agent, use read_file(path), list_files(folder) or Source(name, path=path).";

@@ -9,6 +9,8 @@ export interface Unit {
   readonly names: Names;
   /** An import that could not be found has no entry. */
   readonly imports: Map<Import | ImportFrom, Imported>;
+  /** As its surroundings give them. */
+  readonly sensitiveKinds: readonly string[];
 }
 
 export type Imported =
@@ -18,7 +20,7 @@ export type Imported =
   | { kind: "host"; specifier: string };
 
 /** A variable, and the file that declares it. */
-export interface Definition {
+interface Definition {
   unit: Unit;
   variable: Variable;
 }

@@ -41,6 +41,11 @@ export function checkClasses(unit: Unit, regulated: boolean, report: Report): vo
   }
 }
 
+/** `as Public` says that there is none. */
+export function isClass(dataClass: string | null): dataClass is string {
+  return dataClass !== null && dataClass.toLowerCase() !== "public";
+}
+
 export function classifiedFields(unit: Unit): ClassifiedField[] {
   return slotsIn(unit).flatMap(({ name, slot }) => classOf(slot).map((dataClass) => ({ name, dataClass })));
 }
@@ -85,7 +90,7 @@ function classesIn(unit: Unit, type: TypeExpression | null, seen = new Set<Node>
 }
 
 function classOf({ dataClass }: Field | Parameter): string[] {
-  return dataClass === null || dataClass.toLowerCase() === "public" ? [] : [dataClass];
+  return isClass(dataClass) ? [dataClass] : [];
 }
 
 function slotsOf(node: Node): (Field | Parameter)[] {

@@ -7,35 +7,18 @@ import type { Unit } from "../program/unit.ts";
 import type { Report } from "../report.ts";
 import { type Node, walk } from "../tree/walk.ts";
 
-const DICT_METHODS = [
-  "get",
-  "keys",
-  "values",
-  "items",
-  "copy",
-  "pop",
-  "popitem",
-  "clear",
-  "update",
-  "setdefault",
-  "fromkeys",
-];
-
-export function checkFields(unit: Unit, report: Report): void {
+export function checkFields(unit: Unit, dictMethods: ReadonlySet<string>, report: Report): void {
   let added: Set<string> | undefined;
   const visit = (node: Node): void => {
     if (node.kind !== "Attribute" && node.kind !== "Subscript") return;
     const name = node.kind === "Attribute" ? node.name : textOf(node.index);
-    const declared = name === undefined ? undefined : declaredOf(heldBy(unit, node.object));
-    if (
-      name === undefined ||
-      !declared ||
-      fieldOf(declared, name) ||
-      (node.kind === "Attribute" && name.startsWith("_"))
-    )
-      return;
+    if (name === undefined) return;
+    // A private attribute has an error of its own.
+    if (node.kind === "Attribute" && (name.startsWith("_") || dictMethods.has(name))) return;
+    const declared = declaredOf(heldBy(unit, node.object));
+    if (!declared || fieldOf(declared, name)) return;
     added ??= addedKeys(unit);
-    if (added.has(name) || (node.kind === "Attribute" && DICT_METHODS.includes(name))) return;
+    if (added.has(name)) return;
     const fields = declared.declaration.fields.map((field) => field.name.id);
     const near = suggest(name, fields);
     const hint = near ? `Did you mean '${near}'?` : `It has ${fields.join(", ")}.`;
@@ -46,20 +29,25 @@ export function checkFields(unit: Unit, report: Report): void {
 
 /** Such a value is also a dict, which the file may give more keys. */
 function addedKeys({ module }: Unit): Set<string> {
-  const keys: (string | null | undefined)[] = [];
+  const keys = new Set<string>();
   const visit = (node: Node): void => {
-    for (const target of node.kind === "Assign" ? node.targets : [])
-      if (target.kind === "Subscript") keys.push(textOf(target.index));
-    if (
-      node.kind !== "Call" ||
-      node.callee.kind !== "Attribute" ||
-      !["update", "setdefault"].includes(node.callee.name)
-    )
-      return;
-    const [first] = node.args;
-    keys.push(textOf(first), ...node.keywords.map(({ name }) => name));
-    if (first?.kind === "Dict") keys.push(...first.entries.map(({ key }) => textOf(key ?? undefined)));
+    for (const key of keysAddedBy(node)) if (typeof key === "string") keys.add(key);
   };
   for (const statement of module.body) walk(statement, visit);
-  return new Set(keys.flatMap((key) => key ?? []));
+  return keys;
+}
+
+function keysAddedBy(node: Node): (string | null | undefined)[] {
+  if (node.kind === "Assign") {
+    return node.targets.filter((target) => target.kind === "Subscript").map(({ index }) => textOf(index));
+  }
+  if (node.kind !== "Call" || node.callee.kind !== "Attribute") return [];
+  if (node.callee.name !== "update" && node.callee.name !== "setdefault") return [];
+  const [first] = node.args;
+  const entries = first?.kind === "Dict" ? first.entries : [];
+  return [
+    textOf(first),
+    ...node.keywords.map(({ name }) => name),
+    ...entries.map(({ key }) => textOf(key ?? undefined)),
+  ];
 }

@@ -9,7 +9,7 @@ import { type Node, walk } from "../tree/walk.ts";
 import { isSameOutcome, visibleOutcomes } from "./outcomes.ts";
 
 /** Each `settle` of a program, by its agent. */
-export type Settles = Map<Agent, Settle[]>;
+type Settles = Map<Agent, Settle[]>;
 
 export function settlesOf(units: readonly Unit[]): Settles {
   const settles: Settles = new Map();
@@ -70,16 +70,15 @@ function checkMatches(unit: Unit, agent: Agent, node: Signoff | Settle, report: 
   const { outcome } = node;
   const visible = outcome === null ? null : visibleOutcomes(unit, agent);
   if (outcome === null || !visible || visible.some((name) => isSameOutcome(name, outcome))) return;
+  const code = node.kind === "Signoff" ? "bad-signoff" : "bad-settle";
+  report(code, node, `'${agent.name.id}' never returns ${outcome}`, hintFor(outcome, visible));
+}
+
+function hintFor(outcome: string, visible: readonly string[]): string {
   const near = suggest(outcome, visible);
-  const hint = near
-    ? `Did you mean ${near}?`
-    : `An outcome is named by being that string, or by its "status", "action", "decision" or "outcome"${visible.length > 0 ? `. These are returned: ${visible.join(", ")}` : ""}.`;
-  report(
-    node.kind === "Signoff" ? "bad-signoff" : "bad-settle",
-    node,
-    `'${agent.name.id}' never returns ${outcome}`,
-    hint,
-  );
+  if (near) return `Did you mean ${near}?`;
+  const how = 'An outcome is named by being that string, or by its "status", "action", "decision" or "outcome".';
+  return visible.length > 0 ? `${how} These are returned: ${visible.join(", ")}.` : how;
 }
 
 /** Follows the functions that an agent names, since it may call the other agent through them. */

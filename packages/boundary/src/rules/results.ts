@@ -11,6 +11,8 @@ const BY_NAME = new Set(["passed", "failed", "skipped", "ran"]);
 
 const METHODS = [...BY_NAME, "failures", "details"];
 
+export const CHECKS_MEMBERS: readonly string[] = [...METHODS, "records"];
+
 export function checkResults(unit: Unit, report: Report): void {
   const parents = new Map<Node, Node | null>();
   for (const statement of unit.module.body) {
@@ -76,14 +78,16 @@ function checkChecks(
 function checkMember(member: Attribute, isCalled: boolean, report: Report): boolean {
   const { name } = member;
   if (METHODS.includes(name) ? isCalled : name === "records") return true;
-  const near = suggest(name, [...METHODS, "records"]);
-  const [message, hint] = METHODS.includes(name)
-    ? [
-        `checks.${name} must be called`,
-        BY_NAME.has(name) ? `Write checks.${name}("name"), or test checks.failures().` : `Write checks.${name}().`,
-      ]
-    : [`'checks' has no '${name}'`, near ? `Did you mean '${near}'?` : `It has ${METHODS.join(", ")} and records.`];
-  report("unknown-check", member, message, hint);
+  if (METHODS.includes(name)) {
+    const hint = BY_NAME.has(name)
+      ? `Write checks.${name}("name"), or test checks.failures().`
+      : `Write checks.${name}().`;
+    report("unknown-check", member, `checks.${name} must be called`, hint);
+  } else {
+    const near = suggest(name, CHECKS_MEMBERS);
+    const hint = near ? `Did you mean '${near}'?` : `It has ${METHODS.join(", ")} and records.`;
+    report("unknown-check", member, `'checks' has no '${name}'`, hint);
+  }
   return false;
 }
 

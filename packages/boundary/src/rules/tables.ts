@@ -2,6 +2,7 @@
 // table's name, so that all it depends on can be seen without running it.
 
 import type { Name } from "@shio/parser";
+import { textOf } from "../names/held.ts";
 import { isGlobal } from "../names/scope.ts";
 import type { Unit } from "../program/unit.ts";
 import type { Report } from "../report.ts";
@@ -46,15 +47,11 @@ export function tableUses(unit: Unit): TableUse[] {
     const uses = isAlias ? [...references].filter(([, use]) => use.variable === variable && !use.binds) : [[call]];
     const keys = uses.map(([node]) => keyOf(node && parents.get(node)));
     const known = [...new Set(keys.filter((key) => key !== null))];
-    return { table: textOf(call.args[0]), keys: known, isOpen: keys.includes(null), at };
+    return { table: textOf(call.args[0]) ?? null, keys: known, isOpen: keys.includes(null), at };
   });
 }
 
 function keyOf(node: Node | null | undefined): string | null {
   if (node?.kind === "Attribute") return node.name;
-  return node?.kind === "Subscript" ? textOf(node.index) : null;
-}
-
-function textOf(node: Node | undefined): string | null {
-  return node?.kind === "Constant" && typeof node.value === "string" ? node.value : null;
+  return node?.kind === "Subscript" ? (textOf(node.index) ?? null) : null;
 }

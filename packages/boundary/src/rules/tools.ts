@@ -7,11 +7,14 @@ import type { Report } from "../report.ts";
 import { type Node, walk } from "../tree/walk.ts";
 import { meaningOf } from "./types.ts";
 
-/** The kinds whose values the gate traces to the request or a trusted tool. */
-export const SENSITIVE_KINDS: readonly string[] = ["email", "url", "iban", "name"];
-/** The kinds that are a `str`, and say how the gate treats it. */
-export const TEXT_KINDS: readonly string[] = [...SENSITIVE_KINDS, "text"];
 const SCALARS = ["str", "int", "float", "bool", "decimal", "date"];
+/** The kinds that the gate only searches for links and account numbers. */
+export const PLAIN_KINDS: readonly string[] = ["text", ...SCALARS];
+
+/** The kinds that are a `str`, and say how the gate treats it. */
+export function textKinds({ sensitiveKinds }: Unit): string[] {
+  return [...sensitiveKinds, "text"];
+}
 
 export function checkTools(unit: Unit, report: Report): void {
   for (const statement of unit.module.body) {
@@ -42,7 +45,7 @@ export function declarationOf(
 function kindOf(unit: Unit, type: TypeExpression | null | undefined): string | undefined {
   if (!type) return undefined;
   if (type.kind !== "Named") return type.kind === "Choice" ? "text" : kindOf(unit, type.inner);
-  if (!type.member && TEXT_KINDS.includes(type.name.id)) return type.name.id;
+  if (!type.member && textKinds(unit).includes(type.name.id)) return type.name.id;
   const meaning = meaningOf(unit, type);
   if (meaning?.kind !== "basic") return undefined;
   if (meaning.name === "list") return kindOf(unit, type.args[0]);
@@ -54,7 +57,7 @@ function checkDeclaration(unit: Unit, tool: Tool, report: Report): void {
     if (parameter.mode === "rest" || parameter.mode === "keywords") {
       report("bad-tool", parameter, "a tool names each of its parameters", "Take a list.");
     } else if (kindOf(unit, parameter.type) === undefined) {
-      report("bad-tool", parameter, `'${parameter.name.id}' has no kind that the gate knows`, hintFor(parameter));
+      report("bad-tool", parameter, `'${parameter.name.id}' has no kind that the gate knows`, hintFor(unit, parameter));
     }
   }
   if (tool.opens && !tool.parameters.some(({ type }) => ["url", "email", "name"].includes(kindOf(unit, type) ?? ""))) {
@@ -67,9 +70,9 @@ function checkDeclaration(unit: Unit, tool: Tool, report: Report): void {
   }
 }
 
-function hintFor({ type }: Parameter): string {
-  const near = type?.kind === "Named" && suggest(type.name.id, [...TEXT_KINDS, ...SCALARS]);
-  return near ? `Did you mean '${near}'?` : `Write ${TEXT_KINDS.join(", ")}, a scalar type, or a list of one.`;
+function hintFor(unit: Unit, { type }: Parameter): string {
+  const near = type?.kind === "Named" && suggest(type.name.id, [...unit.sensitiveKinds, ...PLAIN_KINDS]);
+  return near ? `Did you mean '${near}'?` : `Write ${textKinds(unit).join(", ")}, a scalar type, or a list of one.`;
 }
 
 function checkCall(unit: Unit, { call }: ToolCall, report: Report): void {

@@ -9,7 +9,7 @@ type Named = Extract<TypeExpression, { kind: "Named" }>;
 /** `any`, `source` and `dict` describe what a caller passes; a model cannot be asked for one. */
 export type BasicType = "str" | "int" | "float" | "bool" | "decimal" | "date" | "list" | "dict" | "source" | "any";
 
-export type Meaning =
+type Meaning =
   | { kind: "basic"; name: BasicType }
   | { kind: "declared"; unit: Unit; declaration: TypeDeclaration; reference: Expression };
 

@@ -1,4 +1,4 @@
-import { declarationOf, GATE, TEXT_KINDS } from "@shio/boundary";
+import { declarationOf, GATE, textKinds } from "@shio/boundary";
 import type { Guard, Tool, ToolCall, TypeExpression } from "@shio/parser";
 import { keywordsOf } from "./calls.ts";
 import { type Context, literal } from "./context.ts";
@@ -10,7 +10,7 @@ import { slot } from "./types.ts";
 const GATE_MODULE = `$link.module("shio", ${literal(GATE.path)})`;
 
 export function tool(cx: Context, node: Tool): string {
-  const slots = node.parameters.map((parameter) => slot(cx, { ...parameter, type: asPlainType(parameter.type) }));
+  const slots = node.parameters.map((parameter) => slot(cx, { ...parameter, type: asPlainType(cx, parameter.type) }));
   const parts = [
     `name: ${literal(node.name.id)}`,
     `signature: ${signatureOf(node.parameters)}`,
@@ -33,9 +33,9 @@ export function toolCall(cx: Context, { call, result }: ToolCall): string {
 }
 
 /** An `email` and its kin are a `str`. */
-function asPlainType(type: TypeExpression | null): TypeExpression | null {
-  if (type?.kind === "Optional") return { ...type, inner: asPlainType(type.inner) ?? type.inner };
+function asPlainType(cx: Context, type: TypeExpression | null): TypeExpression | null {
+  if (type?.kind === "Optional") return { ...type, inner: asPlainType(cx, type.inner) ?? type.inner };
   if (type?.kind !== "Named") return type;
-  const name = TEXT_KINDS.includes(type.name.id) ? { ...type.name, id: "str" } : type.name;
-  return { ...type, name, args: type.args.flatMap((argument) => asPlainType(argument) ?? []) };
+  const name = textKinds(cx.unit).includes(type.name.id) ? { ...type.name, id: "str" } : type.name;
+  return { ...type, name, args: type.args.flatMap((argument) => asPlainType(cx, argument) ?? []) };
 }

@@ -1,4 +1,4 @@
-import { type Flow, meaningOf, type ReadingField, statementsIn, type Unit } from "@shio/boundary";
+import { type Flow, isClass, meaningOf, type ReadingField, statementsIn, type Unit } from "@shio/boundary";
 import type { Agent, Check, Read, Settle, Signoff, Span, TypeExpression } from "@shio/parser";
 import {
   type Block,
@@ -193,11 +193,6 @@ function classesIn(unit: Unit, type: TypeExpression, path: string, outer: string
   if (meaning?.kind !== "declared")
     return [...own, ...type.args.flatMap((argument) => classesIn(unit, argument, path, outer))];
   return meaning.declaration.fields.flatMap(({ name, type: inner, dataClass }) =>
-    classesIn(
-      meaning.unit,
-      inner,
-      `${path}.${name.id}`,
-      dataClass === null || /^public$/i.test(dataClass) ? outer : dataClass,
-    ),
+    classesIn(meaning.unit, inner, `${path}.${name.id}`, isClass(dataClass) ? dataClass : outer),
   );
 }

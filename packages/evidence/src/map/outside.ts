@@ -14,7 +14,7 @@ import { code, codes, type Text } from "../document/blocks.ts";
 const BACK_ENDS = ["ollama", "openai_compat", "anthropic", "replay"];
 
 /** Rows for what a program uses outside itself. */
-export interface Outside {
+interface Outside {
   models: Text[][];
   tables: Set<string>;
   lookups: Set<string>;

@@ -3,7 +3,7 @@ import { type Cryptography, canonicalJson, type Key, type Signer } from "@shio/l
 export const MANIFEST = "manifest.json";
 
 /** A pack's files, by their path within it. */
-export type PackFiles = ReadonlyMap<string, string | Uint8Array>;
+type PackFiles = ReadonlyMap<string, string | Uint8Array>;
 
 export interface PackProblem {
   word: "TAMPERED" | "MISSING" | "ADDED" | "BAD SIGNATURE";

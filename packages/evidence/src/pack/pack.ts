@@ -7,7 +7,7 @@ import type { EvidenceData } from "./data.ts";
 import { MANIFEST, signManifest } from "./manifest.ts";
 import { evidenceReport } from "./report.ts";
 
-export interface PackTools {
+interface PackTools {
   signer: Signer;
   crypto: Cryptography;
   /** The program that made some decisions, from its kept source; undefined if that cannot be had. */

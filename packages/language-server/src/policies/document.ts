@@ -40,7 +40,7 @@ export interface Block {
   end: number;
 }
 
-export interface PolicyMention extends Mention {
+interface PolicyMention extends Mention {
   block: Block;
   entry: PolicyEntry | undefined;
 }

@@ -1,4 +1,5 @@
 import {
+  CHECKS_MEMBERS,
   type CheckedProgram,
   codeTexts,
   declaredOf,
@@ -17,7 +18,6 @@ import { textBefore, toItems, toOffset, valueKey } from "../document.ts";
 import type { ProgramDocument } from "./document.ts";
 
 const TYPES = ["str", "int", "float", "bool", "decimal", "date", "list"];
-const CHECKS = ["failures", "details", "failed", "passed", "skipped", "ran", "records"];
 const SOURCE = ["name", "text", "visible_text", "hidden_text"];
 const TOP_WORDS = ["agent", "type", "model", "codes", "main", "regulated", "settle", "train", "tool"];
 const AGENT_WORDS = ["read", "check", "when", "rule", "signoff", "guard", "call"];
@@ -49,7 +49,7 @@ function members(document: ProgramDocument, { object }: Attribute): CompletionIt
   const unit = document.program.entry;
   const held = heldBy(unit, object);
   const variable = object.kind === "Name" ? unit.names.references.get(object)?.variable : undefined;
-  if (variable?.role === "checks") return toItems(CHECKS, Kind.Method);
+  if (variable?.role === "checks") return toItems(CHECKS_MEMBERS, Kind.Method);
   if (isSource(held)) return toItems(SOURCE, Kind.Field);
   if (held?.kind === "table") return shared(document, "value", (key, name) => key === valueKey(held.name, name));
   const declared = declaredOf(held);

@@ -9,7 +9,7 @@ const MOST_LINES = 12;
 const ENDINGS = ["", ":", ": pass", ": str", " str", " str:", " in str: pass"];
 const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
 
-export interface Mended {
+interface Mended {
   text: string;
   /** What was left out, or still does not parse. */
   lost: string[];

@@ -9,6 +9,7 @@ import {
   definitionOf,
   fieldOf,
   heldBy,
+  isClass,
   isGlobal,
   type Node,
   type Scope,
@@ -148,7 +149,7 @@ export class MentionFinder {
   private slot(slot: Field | Parameter): void {
     if (slot.type) this.type(slot.type);
     const { dataClass } = slot;
-    if (dataClass === null || dataClass.toLowerCase() === "public") return;
+    if (!isClass(dataClass)) return;
     const found = new RegExp(`\\bas\\s+(${dataClass})(?![\\p{L}\\p{N}_])`, "du").exec(this.unit.file.slice(slot));
     const [start, end] = found?.indices?.[1] ?? [];
     if (start === undefined || end === undefined) return;

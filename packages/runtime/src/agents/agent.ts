@@ -6,12 +6,12 @@ import { underSignoff } from "../oversight/signoff.ts";
 import { decide } from "../records/call.ts";
 import { noteClassified } from "../records/classes.ts";
 import type { Run } from "../records/run.ts";
-import { conform } from "../types/conform.ts";
+import { conformArguments } from "../types/conform.ts";
 import type { Slot } from "../types/type.ts";
 import { Frame } from "./frame.ts";
 
 /** An agent, as the compiler writes it. */
-export interface AgentDefinition {
+interface AgentDefinition {
   name: string;
   signature: string;
   checks: readonly string[];
@@ -87,12 +87,7 @@ export class Agent extends ShioObject {
   }
 
   private toInputs(given: Given): Value[] {
-    return this.definition.parameters.map(({ name, type, fallback }, index) => {
-      const value = given[index];
-      // As in Python, a default of None needs no `?` on its type.
-      if (fallback === null && (value ?? null) === null) return null;
-      return conform(type, value === undefined ? (fallback ?? null) : value, name);
-    });
+    return conformArguments(this.definition.parameters, given);
   }
 
   private *perform(strand: Strand, path: string, inputs: Value[]): Steps {
@@ -107,7 +102,7 @@ export class Agent extends ShioObject {
       const outcome = yield* this.definition.signsOff && strand.run
         ? underSignoff(strand, strand.run, frame.signoffs, steps)
         : steps;
-      const refusal = frame.results.blanks?.refusal();
+      const refusal = frame.refusalToReturn();
       return refusal ? strand.halt(refusal) : outcome;
     } finally {
       if (strand.outages > outages) caller?.noteOutageIn(this.definition.name);

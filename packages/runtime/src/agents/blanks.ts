@@ -44,9 +44,9 @@ export class Blanks {
   }
 
   /** What ends the run, should the agent act or return now. */
-  refusal(): Halt | undefined {
+  refusal(agent: string): Halt | undefined {
     const [name] = this.steering;
     if (name === undefined) return undefined;
-    return Halt.of("Undecided", `the agent went by '${name}', which could not be evaluated`);
+    return Halt.of("Undecided", `the agent '${agent}' went by '${name}', which could not be evaluated`);
   }
 }

@@ -22,6 +22,7 @@ interface RunningRule {
 export class Frame {
   readonly results: Results;
   readonly signoffs: SignoffRule[] = [];
+  private readonly path: string;
   private readonly spans: Spans | null;
   /** The agents that it has called and that met an outage. */
   private unanswered: Set<string> | undefined;
@@ -33,6 +34,7 @@ export class Frame {
     private readonly caller: Frame | null,
   ) {
     this.results = new Results(places);
+    this.path = strand.agent;
     this.spans = strand.run?.spans ?? null;
   }
 
@@ -45,9 +47,14 @@ export class Frame {
     this.unanswered.add(agent);
   }
 
-  /** There is one while a blank steers this agent, or one that called it. */
+  /** There is one while a blank steers this agent. */
+  refusalToReturn(): Halt | undefined {
+    return this.results.blanks?.refusal(this.path);
+  }
+
+  /** The agents that called this one count too. */
   refusalToAct(): Halt | undefined {
-    return this.results.blanks?.refusal() ?? this.caller?.refusalToAct();
+    return this.refusalToReturn() ?? this.caller?.refusalToAct();
   }
 
   read(site: ReadSite, key: Value, sources: Value[], model: Value, seen: Value[], ask: string): Reading {

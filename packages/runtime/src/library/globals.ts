@@ -46,7 +46,7 @@ export const globals: ReadonlyMap<string, Value> = new Map([...builtins, ...Obje
 export const GLOBAL_NAMES: ReadonlySet<string> = new Set([...globals.keys(), "argv", "__name__"]);
 export const MODULE_NAMES: readonly string[] = [...standardModuleNames, "shio"];
 
-export const shioModule = new ShioModule(
+const shioModule = new ShioModule(
   "shio",
   new Map([
     ...Object.entries(OWN),

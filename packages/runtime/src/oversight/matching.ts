@@ -5,7 +5,7 @@ import { Dict, List, Tuple, type Value } from "@shio/values";
 const OUTCOME_KEYS: readonly string[] = ["status", "action", "decision", "outcome"];
 
 /** An outcome, or an item of one that is a list. */
-export interface Item {
+interface Item {
   value: Value;
   /** The indexes that lead to it. */
   path: readonly number[];

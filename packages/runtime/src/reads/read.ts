@@ -24,7 +24,7 @@ export interface ReadSite {
   schema?: JsonSchema;
 }
 
-export interface ReadArguments {
+interface ReadArguments {
   key: Value;
   sources: Value[];
   model: Value;

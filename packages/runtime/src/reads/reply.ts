@@ -5,7 +5,7 @@ import { conform, Digits } from "../types/conform.ts";
 import { toSchema } from "../types/schema.ts";
 import type { Type } from "../types/type.ts";
 
-export type Parsed = { ok: true; value: Value } | { ok: false; message: string };
+type Parsed = { ok: true; value: Value } | { ok: false; message: string };
 
 const validators = new WeakMap<Type, ValidateFunction>();
 let loading: Promise<Ajv> | undefined;

@@ -2,7 +2,7 @@ import type { Cryptography } from "@shio/ledger";
 import type { Image } from "@shio/models";
 import { type Dict, encode, type Json, repr, ShioObject, type Value } from "@shio/values";
 
-export interface SourceDetails {
+interface SourceDetails {
   /** Of the file's bytes, when they are not the text. */
   sha256?: string;
   visibleText?: string;

@@ -17,7 +17,7 @@ import { Request } from "../oversight/request.ts";
 import type { Platform } from "../platform.ts";
 
 /** What makes two requests the same. */
-export type Asked = Pick<Body, "agent" | "jurisdiction" | "inputs">;
+type Asked = Pick<Body, "agent" | "jurisdiction" | "inputs">;
 
 const REQUEST = "/request";
 const WAS_SCRUBBED = /"\$sealed":"\w+","classes":\[[^\]]*\],"scrubbed":/;

@@ -15,8 +15,7 @@ import { NOBODY } from "../host/call.ts";
 import { HostFunction } from "../host/handle.ts";
 import { BackEnd, noReply } from "../reads/models.ts";
 import { Source } from "../reads/source.ts";
-
-const DICT_METHODS = ["get", "items", "keys", "values", "update", "pop", "popitem", "setdefault", "copy", "clear"];
+import { DICT_METHODS } from "../types/type.ts";
 
 /** Ends a rehearsal that cannot go on. */
 export function stopRehearsal(why: string): never {
@@ -109,7 +108,7 @@ function toSpecial({ $handle, $model, $source }: { [key: string]: Json }): Value
 
 /** A record does not say which dicts were of a declared type. Fields would hide a dict's methods, so those stay dicts. */
 function withFields(value: Value): Value {
-  if (!(value instanceof Dict) || DICT_METHODS.some((name) => value.get(name) !== undefined)) return value;
+  if (!(value instanceof Dict) || [...DICT_METHODS].some((name) => value.get(name) !== undefined)) return value;
   const struct = new Struct("dict");
   for (const [key, item] of value.entries()) struct.set(key, item);
   return struct;

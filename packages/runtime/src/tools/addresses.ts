@@ -2,9 +2,9 @@
 
 import tlds from "tlds" with { type: "json" };
 
-export type AddressKind = "email" | "url" | "iban";
+type AddressKind = "email" | "url" | "iban";
 
-export interface Address {
+interface Address {
   kind: AddressKind;
   written: string;
   /** Equal for two spellings of one address. */

@@ -1,18 +1,9 @@
-export const KINDS = [
-  "email",
-  "url",
-  "iban",
-  "name",
-  "text",
-  "str",
-  "int",
-  "float",
-  "bool",
-  "decimal",
-  "date",
-] as const;
+/** The kinds of argument that say whom or what a call is aimed at. */
+export const SENSITIVE_KINDS = ["email", "url", "iban", "name"] as const;
 
-export type Kind = (typeof KINDS)[number];
+export type Sensitive = (typeof SENSITIVE_KINDS)[number];
+
+export type Kind = Sensitive | "text" | "str" | "int" | "float" | "bool" | "decimal" | "date";
 
 /** What the gate is told of a tool. */
 export interface ToolDeclaration {

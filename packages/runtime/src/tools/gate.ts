@@ -8,6 +8,7 @@ import {
   type Keywords,
   type Steps,
   settle,
+  toArray,
   toHost,
   typeName,
   type Value,
@@ -76,7 +77,7 @@ export function* callTool(module: Value, tool: Value, args: Value[], keywords?: 
   yield* permit(gate, provenance.factsOf(name, declaration, given));
   provenance.noteCall(declaration, given);
   const result = yield* settle(callOrSuspend(implementation, [], bound));
-  provenance.noteResult(declaration, given, toHost(withoutHostObjects(result)));
+  provenance.noteResult(declaration, given, toPlain(result));
   return result;
 }
 
@@ -101,11 +102,14 @@ function* ask<Answer>({ module }: Gate, agent: string, inputs: Record<string, un
   return toHost(yield* settle(callOrSuspend(getAttribute(module, agent), [], keywords))) as Answer; // As gate.shio returns it.
 }
 
-/** A replay has no host object to look into, and must come to the same verdicts. */
-function withoutHostObjects(value: Value): Value {
+/** As `toHost`, without host objects: a replay has none to look into, and must come to the same verdicts. */
+function toPlain(value: Value): unknown {
   if (typeof value !== "object" || value === null) return value;
-  if (value.copyWith) return value.copyWith(withoutHostObjects);
-  return value instanceof Source ? value.text : value instanceof Handle || !value.toHost ? null : value;
+  if (value instanceof Dict)
+    return new Map(Array.from(value.entries(), ([key, item]) => [toPlain(key), toPlain(item)]));
+  if (value.copyWith) return toArray(value).map(toPlain);
+  if (value instanceof Source) return value.text;
+  return value instanceof Handle ? null : (value.toHost?.() ?? null);
 }
 
 function currentRun(word: string): Run {

@@ -1,9 +1,5 @@
 import { addressesIn, addressKey } from "./addresses.ts";
-
-/** The kinds of argument that say whom or what a call is aimed at. */
-export const SENSITIVE = ["email", "url", "iban", "name"] as const;
-
-export type Sensitive = (typeof SENSITIVE)[number];
+import { SENSITIVE_KINDS, type Sensitive } from "./declaration.ts";
 
 /** A value, as it is looked for. One that is no address of its kind, such as a payee called "Spotify", is a name. */
 export interface Sought {
@@ -80,7 +76,7 @@ export class Mentions {
 
   private read(text: string): void {
     const place = this.folded.push(folded(text)) - 1;
-    const whole = text.length <= LONGEST_VALUE ? SENSITIVE.map((kind) => toSought(kind, text)) : [];
+    const whole = text.length <= LONGEST_VALUE ? SENSITIVE_KINDS.map((kind) => toSought(kind, text)) : [];
     for (const { key } of [...whole, ...(this.onlyWhole ? [] : addressesIn(text))]) {
       if (!this.keys.has(key)) this.keys.set(key, place);
     }

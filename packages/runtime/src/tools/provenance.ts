@@ -1,8 +1,8 @@
 // What the gate has seen, and so where each value of a proposed call came from. These are facts only: gate.shio decides.
 
 import { addressesIn, addressKey, recipientsIn } from "./addresses.ts";
-import type { Kind, ToolDeclaration } from "./declaration.ts";
-import { Mentions, SENSITIVE, type Sensitive, type Sought, toSought } from "./mentions.ts";
+import { type Kind, SENSITIVE_KINDS, type Sensitive, type ToolDeclaration } from "./declaration.ts";
+import { Mentions, type Sought, toSought } from "./mentions.ts";
 import { type Voucher, Vouchers } from "./vouchers.ts";
 
 export type Arguments = Readonly<Record<string, unknown>>;
@@ -106,7 +106,7 @@ function textsIn(args: unknown): string[] {
 }
 
 function isSensitive(kind: Kind | undefined): kind is Sensitive {
-  return SENSITIVE.some((sensitive) => sensitive === kind);
+  return SENSITIVE_KINDS.some((sensitive) => sensitive === kind);
 }
 
 /**

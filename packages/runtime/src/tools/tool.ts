@@ -1,11 +1,11 @@
-import { Fn, fail, type Keywords, ShioObject, type Value } from "@shio/values";
+import { Fn, fail, type Keywords, List, ShioObject, type Value } from "@shio/values";
 import { currentStrand, type Session } from "../execution/strand.ts";
-import { conform } from "../types/conform.ts";
+import { conformArguments } from "../types/conform.ts";
 import type { Slot } from "../types/type.ts";
 import type { ToolDeclaration } from "./declaration.ts";
 
 /** A tool, as the compiler writes it. */
-export interface ToolDefinition {
+interface ToolDefinition {
   name: string;
   signature: string;
   declaration: ToolDeclaration;
@@ -21,8 +21,12 @@ export function toolsOf(session: Session): readonly Tool[] {
 
 /** What a `tool` statement binds. Only `call` can use it. */
 export class Tool extends ShioObject {
+  private readonly binder: Fn;
+
   constructor(readonly definition: ToolDefinition) {
     super();
+    const { name, signature, parameters } = definition;
+    this.binder = new Fn(name, signature, (...given: Value[]) => new List(conformArguments(parameters, given)));
     const { session } = currentStrand();
     declared.set(session, [...toolsOf(session), this]);
   }
@@ -41,16 +45,8 @@ export class Tool extends ShioObject {
 
   /** Each argument by name, converted and copied, so that what the gate sees is what the tool gets. */
   bind(args: Value[], keywords: Keywords | undefined): Map<string, Value> {
-    const { name, signature, parameters } = this.definition;
-    const bound = new Map<string, Value>();
-    const take = (...given: (Value | undefined)[]): Value => {
-      for (const [index, { name, type, fallback = null }] of parameters.entries()) {
-        const value = given[index] === undefined ? fallback : given[index];
-        bound.set(name, value === null && parameters[index]?.fallback === null ? null : conform(type, value, name));
-      }
-      return null;
-    };
-    new Fn(name, signature, take).invoke(args, keywords);
-    return bound;
+    // The binder always gives a list.
+    const { items } = this.binder.invoke(args, keywords) as List;
+    return new Map(this.definition.parameters.map(({ name }, index) => [name, items[index] ?? null]));
   }
 }

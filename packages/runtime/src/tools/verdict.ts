@@ -5,7 +5,7 @@ export type Verdict =
 /** Who approved, by an approver's answer: `true`, or `{ by: name }`. Anything else is no, since "no" is a string too. */
 export function approverIn(answer: unknown): string | null {
   if (answer === true) return "the approver";
-  const by =
-    typeof answer === "object" && answer !== null && Object.keys(answer).join() === "by" && "by" in answer && answer.by;
-  return typeof by === "string" && by.trim() !== "" ? by : null;
+  if (typeof answer !== "object" || answer === null || !("by" in answer) || Object.keys(answer).join() !== "by")
+    return null;
+  return typeof answer.by === "string" && answer.by.trim() !== "" ? answer.by : null;
 }

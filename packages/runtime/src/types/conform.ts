@@ -17,7 +17,7 @@ import {
   type Value,
 } from "@shio/values";
 import { Source } from "../reads/source.ts";
-import { type DeclaredType, declarationOf, spell, type Type } from "./type.ts";
+import { type DeclaredType, declarationOf, type Slot, spell, type Type } from "./type.ts";
 
 /** A number in a model's reply, as it was written. Its type decides what it becomes. */
 export class Digits extends ShioObject {
@@ -48,6 +48,14 @@ export function conform(type: Type, value: Value, subject: string, lenient = fal
     if (!(thrown instanceof Misfit)) throw thrown;
     return fail("TypeError", `${subject}${thrown.path.reverse().join("")} ${thrown.problem}`);
   }
+}
+
+/** An agent's or a tool's arguments, each as its parameter's type. As in Python, a default of None needs no `?`. */
+export function conformArguments(parameters: readonly Slot[], given: readonly (Value | undefined)[]): Value[] {
+  return parameters.map(({ name, type, fallback }, index) => {
+    const value = given[index] === undefined ? (fallback ?? null) : given[index];
+    return value === null && fallback === null ? null : conform(type, value, name);
+  });
 }
 
 function convert(type: Type, value: Value, lenient: boolean): Value {
@@ -103,13 +111,16 @@ function part(type: Type, value: Value | undefined, lenient: boolean, step: stri
 /** Fields that the type does not declare are left behind. */
 function toStruct(declared: DeclaredType, given: Dict, lenient: boolean): Struct {
   const struct = new Struct(declared.name);
-  for (const { name, type, fallback } of declared.fields) {
-    let value = given.get(name);
-    if (value === undefined)
-      value = fallback === undefined ? (type.kind === "optional" ? null : undefined) : copy(fallback);
-    struct.set(name, part(type, value, lenient, name));
+  for (const field of declared.fields) {
+    const value = given.get(field.name);
+    struct.set(field.name, part(field.type, value === undefined ? defaultOf(field) : value, lenient, field.name));
   }
   return struct;
+}
+
+function defaultOf({ type, fallback }: Slot): Value | undefined {
+  if (fallback !== undefined) return copy(fallback);
+  return type.kind === "optional" ? null : undefined;
 }
 
 function toDict(type: Extract<Type, { kind: "dict" }>, given: Dict): Dict {
@@ -137,10 +148,12 @@ function toWhole(digits: string | undefined): Value | undefined {
 
 /** NaN compares false with everything, so it would slip past a check such as `not amount > limit`. */
 function toFloat(value: Value, lenient: boolean): Float | undefined {
-  if (value instanceof Float && Number.isFinite(value.value)) return value;
+  if (value instanceof Float) {
+    if (Number.isFinite(value.value)) return value;
+    throw new Misfit("must be a finite number");
+  }
   const isWhole = typeof value === "number" || typeof value === "bigint";
-  const number = value instanceof Float ? value.value : Number(isWhole ? value : digitsOf(value, lenient));
-  if (value instanceof Float) throw new Misfit("must be a finite number");
+  const number = Number(isWhole ? value : digitsOf(value, lenient));
   return Number.isFinite(number) ? new Float(number) : undefined;
 }
 

@@ -3,7 +3,7 @@ import { NUMBER_PATTERN } from "./conform.ts";
 import { type DeclaredType, declarationOf, spell, type Type } from "./type.ts";
 
 /** A model is shown the `asked` schema. Its reply must fit the `accepted` one, which forgives harmless untidiness. */
-export type Purpose = "asked" | "accepted";
+type Purpose = "asked" | "accepted";
 
 export function toSchema(type: Type, purpose: Purpose): JsonSchema {
   const isAsked = purpose === "asked";

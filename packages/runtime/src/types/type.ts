@@ -1,4 +1,4 @@
-import { Dict, Fn, fail, type Keywords, ShioObject, ShioType, Struct, type Task, type Value } from "@shio/values";
+import { Dict, Fn, fail, type Keywords, ShioObject, ShioType, Struct, type Value } from "@shio/values";
 import { currentStrand } from "../execution/strand.ts";
 import { noteClassified } from "../records/classes.ts";
 import { conform } from "./conform.ts";
@@ -20,28 +20,35 @@ export interface Slot {
   fallback: Value | undefined;
 }
 
+/** A value of a declared type is a dict, so it has these besides its fields. */
+export const DICT_METHODS: ReadonlySet<string> = new Set(
+  Object.keys(new Dict().methodTable().definitions).map((heading) => heading.slice(0, heading.indexOf("("))),
+);
+
 /** What a `type` statement binds. Calling it with the fields by name makes a value. */
 export class DeclaredType extends ShioType {
+  /** Refuses arguments that are not its fields, in Python's words. */
+  private readonly binder: Fn;
+
   constructor(
     name: string,
     readonly description: string | null,
     readonly fields: readonly Slot[],
   ) {
     super(name);
+    this.binder = new Fn(name, `*, ${fields.map((field) => `${field.name}?`).join(", ")}`, () => null);
   }
 
   isInstance(value: Value): boolean {
     return value instanceof Struct && value.declaredTypeName === this.name;
   }
 
-  override invoke(args: Value[], keywords: Keywords | undefined): Value | Task {
+  override invoke(args: Value[], keywords: Keywords | undefined): Value {
+    this.binder.invoke(args, keywords);
     const type: Type = { kind: "declared", name: this.name, find: () => this };
-    const make = (): Value => {
-      const made = conform(type, Dict.from(keywords ?? []), this.name);
-      noteClassified(currentStrand(), { type, dataClass: null }, made, null);
-      return made;
-    };
-    return new Fn(this.name, `*, ${this.fields.map(({ name }) => `${name}?`).join(", ")}`, make).invoke(args, keywords);
+    const made = conform(type, Dict.from(keywords ?? []), this.name);
+    noteClassified(currentStrand(), { type, dataClass: null }, made, null);
+    return made;
   }
 }
 

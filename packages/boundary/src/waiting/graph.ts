@@ -1,3 +1,6 @@
+import type { Call, Expression } from "@shio/parser";
+import type { Scope, Variable } from "../names/scope.ts";
+
 /** Something that may be true of a program. Establishing it establishes all that it implies. */
 export class Fact {
   established = false;
@@ -17,7 +20,7 @@ export class Fact {
   }
 }
 
-/** The facts about one variable or expression, as `waiting.ts` describes them. */
+/** The facts about one variable or expression, as `find.ts` describes them. */
 export class Cell {
   readonly holds = new Fact();
   readonly stored = new Fact();
@@ -45,5 +48,29 @@ export class Cell {
   storeIn(container: Cell): Cell {
     this.holds.implies(container.stored);
     return this.flowTo(container);
+  }
+}
+
+export class Graph {
+  readonly always = new Fact();
+  /** Some function stores a host object into its argument, so any argument of a call that we cannot follow may get one. */
+  readonly leaks = new Fact();
+  readonly raised = new Cell();
+  readonly calls = new Map<Call, Fact>();
+  readonly iterations = new Map<Expression, Fact>();
+  private readonly cells = new Map<Variable | Scope, Cell>();
+  private readonly waiting = new Map<Scope, Fact>();
+
+  /** A scope's cell is what it returns. */
+  cell(owner: Variable | Scope): Cell {
+    const cell = this.cells.get(owner) ?? new Cell();
+    this.cells.set(owner, cell);
+    return cell;
+  }
+
+  waits(scope: Scope): Fact {
+    const fact = this.waiting.get(scope) ?? new Fact();
+    this.waiting.set(scope, fact);
+    return fact;
   }
 }

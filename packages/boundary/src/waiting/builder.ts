@@ -1,86 +1,13 @@
-// Finds the code that may have to wait for the host, so that all the rest can be plain synchronous JavaScript.
-//
-// Every variable and expression is a cell with three facts. `holds`: it may be or contain a host object, or a function
-// or iterator that waits. `stored`: such a thing may be put into it. `fed`: it may be called with such a thing. The
-// first flows the way that values do; the other two flow back to wherever the value came from. The whole program is
-// one graph of facts that imply each other, and one search from the host's imports and agents' parameters settles it.
-// It errs toward waiting, which costs only speed.
-
 import type { Agent, Call, Clause, Def, Expression, Lambda, Parameter } from "@shio/parser";
 import { type Scope, soleBinding, type Variable } from "../names/scope.ts";
-import { MUTATORS } from "../rules/purity.ts";
+import { definitionOf, type Unit } from "../program/unit.ts";
 import { isData } from "../rules/types.ts";
 import { childrenOf, type Node } from "../tree/walk.ts";
-import { Cell, Fact } from "./facts.ts";
-import { definitionOf, type Unit } from "./unit.ts";
+import { Cell, Fact, type Graph } from "./graph.ts";
+import { SCALAR_BUILTINS, storesInFirstArgument, storesInObject, WAITING_NAMES } from "./library.ts";
 
-export interface Waiting {
-  /** Whether a call may wait, or iterating over an expression may. */
-  calls(call: Call): boolean;
-  iterates(expression: Expression): boolean;
-  /** Whether anything in a scope may wait. */
-  within(scope: Scope): boolean;
-}
-
-/** Built-ins that wait, and built-ins whose result holds nothing of their arguments. */
-const WAITING_NAMES = new Set(["parallel", "from_pdf"]);
-const SCALAR_BUILTINS = new Set([
-  "len",
-  "str",
-  "int",
-  "float",
-  "bool",
-  "repr",
-  "range",
-  "any",
-  "all",
-  "print",
-  "replay",
-]);
-
-/** Those of `heapq` and `bisect` that put a value into their first argument. */
-const STORING_FUNCTIONS = /^(heappush|heapreplace|insort)/;
-
-function stores(method: string): boolean {
-  return MUTATORS.has(method) || method === "appendleft" || method === "extendleft";
-}
-
-export function findWaiting(units: readonly Unit[]): Waiting {
-  const graph = new Graph();
-  for (const unit of units) new Builder(graph, unit).statements(unit.module.body);
-  graph.always.establish();
-  return {
-    calls: (call) => graph.calls.get(call)?.established ?? false,
-    iterates: (expression) => graph.iterations.get(expression)?.established ?? false,
-    within: (scope) => graph.waits(scope).established,
-  };
-}
-
-class Graph {
-  readonly always = new Fact();
-  /** Some function stores a host object into its argument, so any argument of a call that we cannot follow may get one. */
-  readonly leaks = new Fact();
-  readonly raised = new Cell();
-  readonly calls = new Map<Call, Fact>();
-  readonly iterations = new Map<Expression, Fact>();
-  private readonly cells = new Map<Variable | Scope, Cell>();
-  private readonly waiting = new Map<Scope, Fact>();
-
-  /** A scope's cell is what it returns. */
-  cell(owner: Variable | Scope): Cell {
-    const cell = this.cells.get(owner) ?? new Cell();
-    this.cells.set(owner, cell);
-    return cell;
-  }
-
-  waits(scope: Scope): Fact {
-    const fact = this.waiting.get(scope) ?? new Fact();
-    this.waiting.set(scope, fact);
-    return fact;
-  }
-}
-
-class Builder {
+/** Adds what one file's code implies to the graph. */
+export class Builder {
   private scope: Scope;
 
   constructor(
@@ -150,9 +77,9 @@ class Builder {
         this.statements([...node.body, ...node.otherwise]);
         return new Cell();
       case "Return":
-        return Cell.of(childrenOf(node).map((child) => this.visit(child))).flowTo(this.graph.cell(this.scope));
+        return this.visitAll(childrenOf(node)).flowTo(this.graph.cell(this.scope));
       case "Raise":
-        return Cell.of(childrenOf(node).map((child) => this.visit(child))).flowTo(this.graph.raised);
+        return this.visitAll(childrenOf(node)).flowTo(this.graph.raised);
       case "Try":
         for (const { name } of node.handlers) if (name) this.assign(name, this.graph.raised);
         this.statements(childrenOf(node));
@@ -171,13 +98,17 @@ class Builder {
         return node.kind === "Rule" && scope ? this.assign(node.name, this.graph.cell(scope)) : new Cell();
       }
       default:
-        return Cell.of(childrenOf(node).map((child) => this.visit(child)));
+        return this.visitAll(childrenOf(node));
     }
+  }
+
+  private visitAll(nodes: readonly Node[]): Cell {
+    return Cell.of(nodes.map((node) => this.visit(node)));
   }
 
   /** A tool may be the host's, and so may what it gives. */
   private mayWait(parts: readonly Node[]): Cell {
-    const cell = Cell.of(parts.map((part) => this.visit(part)));
+    const cell = this.visitAll(parts);
     this.graph.always.implies(cell.holds);
     return cell;
   }
@@ -187,8 +118,8 @@ class Builder {
     if (variable && variable.role !== "global") return this.graph.cell(variable);
     const object = node.kind === "Attribute" ? this.visit(node.object) : undefined;
     const cell = Cell.of(object ? [object] : []);
-    if (WAITING_NAMES.has(node.kind === "Name" ? node.id : node.name)) this.graph.always.implies(cell.holds);
-    if (object && node.kind === "Attribute" && stores(node.name)) cell.fed.implies(object.stored);
+    if (WAITING_NAMES.has(lastNameOf(node))) this.graph.always.implies(cell.holds);
+    if (object && node.kind === "Attribute" && storesInObject(node.name)) cell.fed.implies(object.stored);
     return cell;
   }
 
@@ -218,18 +149,16 @@ class Builder {
   private unknownCall(call: Call, args: readonly Cell[], waits: Fact): Cell {
     const callee = this.visit(call.callee);
     const given = Cell.of(args);
+    const name = lastNameOf(call.callee);
     callee.holds.implies(waits);
     given.holds.implies(waits);
     given.holds.implies(callee.fed);
     waits.implies(given.fed);
-    if (call.callee.kind === "Attribute" && stores(call.callee.name)) given.storeIn(callee);
-    const name =
-      call.callee.kind === "Name" ? call.callee.id : call.callee.kind === "Attribute" ? call.callee.name : "";
-    if (args[0] && STORING_FUNCTIONS.test(name)) given.storeIn(args[0]);
+    if (call.callee.kind === "Attribute" && storesInObject(name)) given.storeIn(callee);
+    if (args[0] && storesInFirstArgument(name)) given.storeIn(args[0]);
     const isBuiltin = call.callee.kind === "Name" && definitionOf(this.unit, call.callee)?.variable.role === "global";
     if (!isBuiltin) this.graph.leaks.implies(given.stored);
-    const isScalar = isBuiltin && call.callee.kind === "Name" && SCALAR_BUILTINS.has(call.callee.id);
-    return isScalar ? new Cell() : Cell.of([callee, given]);
+    return isBuiltin && SCALAR_BUILTINS.has(name) ? new Cell() : Cell.of([callee, given]);
   }
 
   private function(node: Def | Agent | Lambda): Cell {
@@ -264,7 +193,7 @@ class Builder {
         this.assign(clause.target, this.iterate(clause.iterable, clause === clauses[0] ? first : undefined));
         this.statements(clause.conditions);
       }
-      return Cell.of(items.map((item) => this.visit(item)));
+      return this.visitAll(items);
     });
     if (scope && isLazy) this.graph.waits(scope).implies(result.holds);
     return result;
@@ -314,6 +243,11 @@ class Builder {
     this.scope = outer;
     return result;
   }
+}
+
+function lastNameOf(node: Node): string {
+  if (node.kind === "Name") return node.id;
+  return node.kind === "Attribute" ? node.name : "";
 }
 
 /** The parameters that may receive a call's argument, which is counted over positional and then keyword arguments. */
