@@ -21,6 +21,14 @@ export interface CommonOptions {
   maxTokens?: number;
 }
 
+/** For a provider that cannot prove which weights it serves. */
+export interface HostedOptions extends CommonOptions {
+  /** The dated model id that you promise is served. It is recorded, not checked. */
+  pinned?: string;
+  /** Whether the provider is asked to enforce the schema. Default true. */
+  structured?: boolean;
+}
+
 export interface OptionRule {
   accepts(value: unknown): boolean;
   wanted: string;
@@ -53,6 +61,8 @@ export const COMMON_RULES: OptionRules<CommonOptions> = {
   temperature: between(0, 2),
   maxTokens: wholeFrom(1),
 };
+
+export const HOSTED_RULES: OptionRules<HostedOptions> = { pinned: TEXT, structured: FLAG, ...COMMON_RULES };
 
 /** Returns the options that are set. Errors spell an option as a program does, and never repeat a value: it may be a key. */
 export function parseOptions<Options extends object>(

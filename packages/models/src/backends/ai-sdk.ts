@@ -3,15 +3,7 @@ import { type Completion, Failure, REFUSED, TRUNCATED, unfinished } from "../cal
 import { joinTextParts, pick, pickList, pickText, toUsage } from "../call/json.ts";
 import { toRejectionFailure } from "../call/rejection.ts";
 import type { Model, ModelRequest, Network } from "../model.ts";
-import {
-  COMMON_RULES,
-  type CommonOptions,
-  FLAG,
-  ModelError,
-  type OptionRules,
-  parseOptions,
-  TEXT,
-} from "../options.ts";
+import { HOSTED_RULES, type HostedOptions, ModelError, parseOptions } from "../options.ts";
 import { toStrictRequest } from "../text/schema.ts";
 
 /** The part of a Vercel AI SDK language model that Shio uses, so that it need not import the SDK. */
@@ -22,14 +14,7 @@ export interface AiSdkModel {
   doGenerate(options: object): PromiseLike<unknown>;
 }
 
-export interface AiSdkOptions extends CommonOptions {
-  /** The dated model id that you promise is served. It is recorded, not checked. */
-  pinned?: string;
-  /** Whether the provider is asked to enforce the schema. Default true. */
-  structured?: boolean;
-}
-
-const RULES: OptionRules<AiSdkOptions> = { pinned: TEXT, structured: FLAG, ...COMMON_RULES };
+export type AiSdkOptions = HostedOptions;
 
 export function isAiSdkModel(value: unknown): value is AiSdkModel {
   const version = pick(value, "specificationVersion");
@@ -45,7 +30,7 @@ export function fromAiSdk(network: Network, model: AiSdkModel, given: AiSdkOptio
       'ai_sdk() needs a language model object of AI SDK 5 or 6, such as openai("gpt-5")',
     );
   }
-  const options = parseOptions("ai_sdk", given, RULES);
+  const options = parseOptions("ai_sdk", given, HOSTED_RULES);
 
   async function attempt(request: ModelRequest, abortSignal: AbortSignal): Promise<Completion> {
     const strict = options.structured === false ? null : toStrictRequest(request);

@@ -5,10 +5,9 @@ import { describeVariable, readKey } from "../call/key.ts";
 import { Server } from "../call/server.ts";
 import type { Image, Model, ModelRequest, Network } from "../model.ts";
 import {
-  COMMON_RULES,
-  type CommonOptions,
   checkModelName,
-  FLAG,
+  HOSTED_RULES,
+  type HostedOptions,
   type OptionRules,
   parseOptions,
   TEXT,
@@ -16,22 +15,16 @@ import {
 } from "../options.ts";
 import { toStrictRequest } from "../text/schema.ts";
 
-export interface AnthropicOptions extends CommonOptions {
+export interface AnthropicOptions extends HostedOptions {
   /** The environment variable that holds the key. Default `ANTHROPIC_API_KEY`. */
   keyEnv?: string;
   baseUrl?: string;
-  /** The dated model id that you promise is served. It is recorded, not checked. */
-  pinned?: string;
-  /** Whether the provider is asked to enforce the schema. Default true. */
-  structured?: boolean;
 }
 
 const RULES: OptionRules<AnthropicOptions> = {
   keyEnv: VARIABLE,
   baseUrl: TEXT,
-  pinned: TEXT,
-  structured: FLAG,
-  ...COMMON_RULES,
+  ...HOSTED_RULES,
   temperature: { accepts: () => false, wanted: "left out, since Anthropic's API refuses it" },
 };
 

@@ -6,27 +6,21 @@ import { wordsOf } from "../call/rejection.ts";
 import { type Exchange, Server } from "../call/server.ts";
 import type { Image, Model, ModelRequest, Network } from "../model.ts";
 import {
-  COMMON_RULES,
-  type CommonOptions,
   checkModelName,
-  FLAG,
+  HOSTED_RULES,
+  type HostedOptions,
   type OptionRules,
   parseOptions,
-  TEXT,
   VARIABLE,
 } from "../options.ts";
 import { toStrictRequest } from "../text/schema.ts";
 
-export interface OpenaiOptions extends CommonOptions {
+export interface OpenaiOptions extends HostedOptions {
   /** The environment variable that holds the key. With none, no key is sent. */
   keyEnv?: string;
-  /** The dated model id that you promise is served. It is recorded, not checked. */
-  pinned?: string;
-  /** Whether the provider is asked to enforce the schema. Default true. */
-  structured?: boolean;
 }
 
-const RULES: OptionRules<OpenaiOptions> = { keyEnv: VARIABLE, pinned: TEXT, structured: FLAG, ...COMMON_RULES };
+const RULES: OptionRules<OpenaiOptions> = { keyEnv: VARIABLE, ...HOSTED_RULES };
 
 /** A model behind OpenAI's chat completions API, whoever serves it. No optional field is sent unless it is set. */
 export function openaiCompat(network: Network, model: string, baseUrl: string, given: OpenaiOptions = {}): Model {

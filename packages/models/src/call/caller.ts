@@ -4,7 +4,7 @@ import { type Completion, Failure, toOneLine } from "./failure.ts";
 import { Slots } from "./slots.ts";
 
 /** One try at a request. It throws a `Failure` when no completion came. */
-export type Attempt = (request: ModelRequest, signal: AbortSignal) => Promise<Completion>;
+type Attempt = (request: ModelRequest, signal: AbortSignal) => Promise<Completion>;
 
 const LONGEST_WAIT_MS = 60_000;
 

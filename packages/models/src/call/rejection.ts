@@ -8,7 +8,7 @@ export interface Rejection {
   header(name: string): string | null;
 }
 
-export interface Circumstances {
+interface Circumstances {
   now: number;
   /** Whether the request carried a schema. */
   structured: boolean;

@@ -4,7 +4,7 @@ import { Failure } from "./failure.ts";
 import { pickText } from "./json.ts";
 import { errorIn, type Rejection, toRejectionFailure } from "./rejection.ts";
 
-export const MAX_BODY_BYTES = 8 * 2 ** 20;
+const MAX_BODY_BYTES = 8 * 2 ** 20;
 
 export interface Exchange {
   path: string;
@@ -17,7 +17,7 @@ export interface Exchange {
   signal: AbortSignal;
 }
 
-export interface Answer extends Rejection {
+interface Answer extends Rejection {
   /** False for any error, also one inside HTTP 200. */
   ok: boolean;
 }

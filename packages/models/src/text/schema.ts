@@ -4,7 +4,7 @@ const WRAPPER_KEY = "value";
 const KEPT = new Set(["type", "enum", "const", "description", "format", "$ref"]);
 
 /** A request in the form that hosted providers enforce. */
-export interface StrictRequest {
+interface StrictRequest {
   prompt: string;
   schema: JsonSchema;
   name: string;

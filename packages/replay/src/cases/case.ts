@@ -67,63 +67,86 @@ export function casesOf(stage: Stage, reads: readonly string[]): Case[] {
 }
 
 function toCase(name: string, given: Value, reads: readonly string[]): Case {
-  const refuse = (problem: string, hint: string): never => {
-    throw new CaseError(`the case "${name}" ${problem}`, hint);
-  };
-  const mapOf = (value: Value | undefined, what: string): Map<string, Value> => {
-    if (value === undefined) return new Map();
-    return value instanceof Dict
-      ? new Map(Array.from(value.entries(), ([key, item]) => [str(key), item]))
-      : refuse(`has no dict for ${what}`, "Write it in braces.");
-  };
-  const checkNames = (names: Iterable<string>, known: readonly string[], what: string): void => {
-    for (const key of names) {
-      const near = suggest(key, known);
-      if (!known.includes(key))
-        refuse(`has no ${what} '${key}'`, near ? `Did you mean '${near}'?` : `It takes ${known.join(", ")}.`);
-    }
-  };
-  const fields = mapOf(given, "its fields");
-  checkNames(fields.keys(), KEYS, "field");
+  const fields = new Fields(name, given);
   const agent = fields.get("agent");
-  if (!(agent instanceof Agent))
-    return refuse("names no agent", 'Import the agent, and add "agent": its name, without quotes.');
-  const [inputs, replies, lookups, actions, checks] = ["inputs", "replies", "lookups", "actions", "checks"].map((key) =>
-    mapOf(fields.get(key), key),
-  );
-  checkNames(
-    inputs?.keys() ?? [],
-    agent.definition.parameters.map((parameter) => parameter.name),
-    "input",
-  );
-  checkNames(Array.from(replies?.keys() ?? [], readOf), reads, "read");
-  const error = fields.get("error") ?? undefined;
-  if (!fields.has("checks") && error === undefined && !fields.has("outcome") && !fields.has("calls"))
-    refuse("expects nothing", 'Add "outcome", "checks", "calls" or "error".');
-  const [at, calls, jurisdiction = null] = [fields.get("at"), fields.get("calls"), fields.get("jurisdiction")];
-  const time = at === undefined ? undefined : toTime(str(at));
-  if (Number.isNaN(time)) refuse("has no date for 'at'", 'Write "2027-04-01", or a moment with its offset.');
+  if (!(agent instanceof Agent)) {
+    return fields.refuse("names no agent", 'Import the agent, and add "agent": its name, without quotes.');
+  }
+  const [inputs, replies] = [fields.table("inputs"), fields.table("replies")];
+  const parameters = agent.definition.parameters.map((parameter) => parameter.name);
+  fields.checkNames(inputs.keys(), parameters, "input");
+  fields.checkNames(Array.from(replies.keys(), readOf), reads, "read");
+  const jurisdiction = fields.get("jurisdiction") ?? null;
   return {
     name,
     agent,
-    inputs: inputs ?? new Map(),
-    replies: replies ?? new Map(),
-    lookups: lookups ?? new Map(),
-    actions: actions ?? new Map(),
-    time,
+    inputs,
+    replies,
+    lookups: fields.table("lookups"),
+    actions: fields.table("actions"),
+    expected: expectedOf(fields),
+    time: timeOf(fields),
     jurisdiction: jurisdiction === null ? null : str(jurisdiction),
-    expected: {
-      checks: fields.has("checks") ? checks : undefined,
-      outcome: fields.get("outcome"),
-      error,
-      calls:
-        calls === undefined
-          ? undefined
-          : calls instanceof List
-            ? toArray(calls).map(str)
-            : refuse("has no list for calls", "Write it in brackets."),
-    },
   };
+}
+
+/** The dict that one case is written as. */
+class Fields {
+  private readonly fields: Map<string, Value>;
+
+  constructor(
+    private readonly name: string,
+    given: Value,
+  ) {
+    this.fields = this.toMap(given, "its fields");
+    this.checkNames(this.fields.keys(), KEYS, "field");
+  }
+
+  get(key: string): Value | undefined {
+    return this.fields.get(key);
+  }
+
+  /** Empty where the case leaves it out. */
+  table(key: string): Map<string, Value> {
+    const value = this.get(key);
+    return value === undefined ? new Map() : this.toMap(value, key);
+  }
+
+  checkNames(names: Iterable<string>, known: readonly string[], what: string): void {
+    const unknown = [...names].find((name) => !known.includes(name));
+    if (unknown === undefined) return;
+    const near = suggest(unknown, known);
+    this.refuse(`has no ${what} '${unknown}'`, near ? `Did you mean '${near}'?` : `It takes ${known.join(", ")}.`);
+  }
+
+  refuse(problem: string, hint: string): never {
+    throw new CaseError(`the case "${this.name}" ${problem}`, hint);
+  }
+
+  private toMap(value: Value, what: string): Map<string, Value> {
+    if (!(value instanceof Dict)) return this.refuse(`has no dict for ${what}`, "Write it in braces.");
+    return new Map(Array.from(value.entries(), ([key, item]) => [str(key), item]));
+  }
+}
+
+function expectedOf(fields: Fields): Case["expected"] {
+  const calls = fields.get("calls");
+  if (calls !== undefined && !(calls instanceof List)) fields.refuse("has no list for calls", "Write it in brackets.");
+  const expected = {
+    checks: fields.get("checks") === undefined ? undefined : fields.table("checks"),
+    outcome: fields.get("outcome"),
+    error: fields.get("error") ?? undefined,
+    calls: calls && toArray(calls).map(str),
+  };
+  if (Object.values(expected).some((part) => part !== undefined)) return expected;
+  return fields.refuse("expects nothing", 'Add "outcome", "checks", "calls" or "error".');
+}
+
+function timeOf(fields: Fields): number | undefined {
+  const at = fields.get("at");
+  const time = at === undefined ? undefined : toTime(str(at));
+  if (Number.isNaN(time)) fields.refuse("has no date for 'at'", 'Write "2027-04-01", or a moment with its offset.');
+  return time;
 }
 
 /** A bare date is noon UTC, which is that date in nearly every zone. */

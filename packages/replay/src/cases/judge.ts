@@ -1,6 +1,7 @@
 import type { Body, CheckItem } from "@shio/ledger";
 import type { Rehearsal } from "@shio/runtime";
 import { Dict, decode, equals, List, repr, str, Tuple, type Value } from "@shio/values";
+import { actionsOf } from "../records/compare.ts";
 import type { Case } from "./case.ts";
 
 /** Each way in which a run was not what its case expects. */
@@ -24,9 +25,9 @@ export function judge({ expected }: Case, { body, outcome }: Rehearsal): string[
 }
 
 /** What a run did to the world, and what its outcome would have had settled with no person asked. */
-export function actionsIn({ journal, settlements = [], status }: Body): string[] {
-  const taken = journal.filter(({ kind, agent }) => kind === "action" && agent !== "").map(({ name }) => name);
-  return [...taken, ...(status === "decided" ? settlements.map(({ outcome }) => `settle ${outcome ?? "*"}`) : [])];
+export function actionsIn(body: Body): string[] {
+  const settlements = body.status === "decided" ? (body.settlements ?? []) : [];
+  return [...actionsOf(body), ...settlements.map(({ outcome }) => `settle ${outcome ?? "*"}`)];
 }
 
 export function isFailure({ kind, passed, skipped, detail }: CheckItem): boolean {

@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { isUrl } from "@shio/ledger";
 
 /** Some records, as `readRecords` takes them, and the folder or database that holds them. */
-export interface Selection {
+interface Selection {
   place: string;
   targets: string[];
 }

@@ -61,7 +61,8 @@ export function endingOf({ outcome, error }: Body): Json {
   return error ? { $error: error.type } : unordered(outcome);
 }
 
-function actionsOf({ journal }: Body): Json {
+/** The names of the actions that a run took. */
+export function actionsOf({ journal }: Body): string[] {
   return journal.filter(({ kind, agent }) => kind === "action" && agent !== "").map(({ name }) => name);
 }
 

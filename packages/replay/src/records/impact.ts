@@ -18,11 +18,8 @@ export class Impact {
     this.verdicts.add(replay.verdict);
     if (replay.verdict !== "DIFFERS") return;
     const checks = replay.differences.filter(({ what }) => what === "check");
-    for (const line of new Set(
-      checks.map(({ name, before, after }) => `${name}: ${before ?? "not run"} → ${after ?? "not run"}`),
-    )) {
-      this.checks.add(line);
-    }
+    const lines = checks.map(({ name, before, after }) => `${name}: ${before ?? "not run"} → ${after ?? "not run"}`);
+    for (const line of new Set(lines)) this.checks.add(line);
     for (const { what, before, after } of replay.differences) {
       if (what === "sign-off" && isEmpty(before)) this.nowNeedSignoff++;
       if (what === "sign-off" && isEmpty(after)) this.noLongerNeedSignoff++;
@@ -33,7 +30,7 @@ export class Impact {
   }
 }
 
-export class Tally {
+class Tally {
   private readonly counts = new Map<string, number>();
 
   add(name: string): void {

@@ -9,7 +9,7 @@ export interface OpenedRecord {
   locked: boolean;
 }
 
-export type Script = { body: Body; usesStandIns: boolean } | { obstacle: string };
+type Script = { body: Body; usesStandIns: boolean } | { obstacle: string };
 
 /** What a replay reads. Details, arguments and prompts are only compared, or not even that. */
 const NEEDED = /^\/(inputs|outcome|rules|journal|reads\/\d+\/(raw|key)|checks\/\d+\/key)/;

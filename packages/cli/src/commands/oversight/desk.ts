@@ -7,7 +7,7 @@ import { paint, printable, warn } from "../../terminal.ts";
 import { locate } from "../records/ledger.ts";
 
 /** A whole ledger, or one record in it. */
-export interface Target {
+interface Target {
   folder: string;
   id?: string;
 }

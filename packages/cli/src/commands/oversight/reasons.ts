@@ -3,20 +3,12 @@ import { DEFAULT_FOLDER, readRecords } from "@shio/ledger/node";
 import { defineCommand, UsageError } from "../../command.ts";
 import { JsonList } from "../../json-list.ts";
 import { printable, say } from "../../terminal.ts";
-import { JSON_OPTION, TRACES_OPTION } from "../records/ledger.ts";
+import { JSON_OPTION, RECORDS, TRACES_OPTION } from "../records/ledger.ts";
 
 export const command = defineCommand({
   usage: "reasons <records..>",
   summary: "Show the reason codes of decisions, and the text that the customer is given",
-  options: (parser) =>
-    parser
-      .positional("records", {
-        type: "string",
-        array: true,
-        demandOption: true,
-        describe: "Files, folders or id prefixes",
-      })
-      .options({ traces: TRACES_OPTION, json: JSON_OPTION }),
+  options: (parser) => parser.positional("records", RECORDS).options({ traces: TRACES_OPTION, json: JSON_OPTION }),
   async run({ records, traces = DEFAULT_FOLDER, json }) {
     const found = new JsonList("records");
     let count = 0;

@@ -1,5 +1,4 @@
-import type { Body } from "@shio/ledger";
-import { spell } from "@shio/ledger";
+import { type Body, spell } from "@shio/ledger";
 import type { Decisions, Standing } from "@shio/loader/node";
 import { defineCommand, type ExitCode, UsageError } from "../../command.ts";
 import { paint, printable, say, sayJson } from "../../terminal.ts";

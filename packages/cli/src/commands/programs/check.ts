@@ -48,12 +48,15 @@ function programsAt(path: string): string[] {
 /** A file that several programs import is checked with each of them, and its findings are told once. */
 function withoutRepeats(results: readonly Result[]): Result[] {
   const told = new Set<string>();
-  return results.map((result) => {
-    const diagnostics = result.diagnostics.filter((diagnostic) => {
-      const telling = `${pathOf(diagnostic, result.entry)} ${diagnostic.span.start} ${diagnostic.message}`;
-      return !told.has(telling) && told.add(telling);
-    });
-    return { ...result, diagnostics };
+  return results.map(({ entry, diagnostics, ok }) => {
+    const fresh = new Map(
+      diagnostics.map((each) => [`${pathOf(each, entry)} ${each.span.start} ${each.message}`, each]),
+    );
+    for (const telling of fresh.keys()) {
+      if (told.has(telling)) fresh.delete(telling);
+      else told.add(telling);
+    }
+    return { entry, diagnostics: [...fresh.values()], ok };
   });
 }
 

@@ -2,6 +2,7 @@ import { run } from "@shio/loader/node";
 import { defineCommand, type ExitCode } from "../../command.ts";
 import { showingFaults } from "../../diagnostics.ts";
 import { paint, printable, printableLines, say, warn } from "../../terminal.ts";
+import { text } from "../records/ledger.ts";
 
 export const command = defineCommand({
   usage: "run <file> [args..]",
@@ -10,17 +11,11 @@ export const command = defineCommand({
     parser
       .positional("file", { type: "string", demandOption: true, describe: "The .shio program" })
       .positional("args", { type: "string", array: true, describe: "Its argv; put -- before any that start with -" })
-      .option("traces", {
-        type: "string",
-        requiresArg: true,
-        describe: "The records folder or postgres:// URL (default ./shio-traces)",
-      })
-      .option("as", { type: "string", requiresArg: true, describe: "Who is asking (default SHIO_ACTOR, or the login)" })
-      .option("policies", { type: "string", requiresArg: true, describe: "The policy folder (default SHIO_POLICIES)" })
-      .option("jurisdiction", {
-        type: "string",
-        requiresArg: true,
-        describe: "Whose rules govern (default SHIO_JURISDICTION)",
+      .options({
+        traces: text("The records folder or postgres:// URL (default ./shio-traces)"),
+        as: text("Who is asking (default SHIO_ACTOR, or the login)"),
+        policies: text("The policy folder (default SHIO_POLICIES)"),
+        jurisdiction: text("Whose rules govern (default SHIO_JURISDICTION)"),
       }),
   run: (args) =>
     showingFaults(args.file, async () => {
@@ -30,7 +25,7 @@ export const command = defineCommand({
         actor: args.as,
         policies: args.policies,
         jurisdiction: args.jurisdiction,
-        print: (text) => process.stdout.write(process.stdout.isTTY ? printableLines(text) : text),
+        print: (printed) => process.stdout.write(process.stdout.isTTY ? printableLines(printed) : printed),
         warn: (message) => warn(`${paint("yellow", "no answer", process.stderr)}: ${printable(message)}`),
       });
       if (ending.kind === "returned" && ending.json !== null) say(printableLines(ending.json));

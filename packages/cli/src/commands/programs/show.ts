@@ -1,9 +1,8 @@
-import type { Body, CheckItem, JournalItem, Json, ReadItem } from "@shio/ledger";
-import { showPlace, spell } from "@shio/ledger";
+import { type Body, type CheckItem, type JournalItem, type Json, type ReadItem, showPlace, spell } from "@shio/ledger";
 import { DEFAULT_FOLDER, readRecords } from "@shio/ledger/node";
 import { defineCommand, UsageError } from "../../command.ts";
 import { JsonList } from "../../json-list.ts";
-import { paint, printable, say } from "../../terminal.ts";
+import { type Colour, paint, printable, say } from "../../terminal.ts";
 
 const WIDEST_VALUE = 200;
 
@@ -40,24 +39,23 @@ export const command = defineCommand({
 
 function toLines(body: Body, erased: boolean): string[] {
   const heading = `${printable(body.agent)}  ${printable(body.id.slice(0, 12))}  ${printable(body.time)}`;
-  const ending = body.error
-    ? row(
-        "red",
-        body.status.toUpperCase(),
-        `${body.error.type}: ${text(body.error.message)} (${body.error.file}:${body.error.line})`,
-      )
-    : row("bold", "outcome", text(body.outcome));
   return [
     paint("bold", heading) + (erased ? "  (erased)" : ""),
     ...body.reads.map((read) => readRow(read, body)),
     ...body.checks.map((check) => checkRow(check, body)),
     ...body.journal.filter(({ kind }) => kind === "action").map(actionRow),
     ...body.reasons.map(({ code, text: reason }) => row("yellow", "reason", reason ? `${code}: ${reason}` : code)),
-    ending,
+    endingRow(body),
     ...(body.signoff
       ? [row("yellow", "sign-off", `asked of ${body.signoff.roles.join(" and ")}; shio signoff says where it stands`)]
       : []),
   ];
+}
+
+function endingRow({ error, status, outcome }: Body): string {
+  if (!error) return row("bold", "outcome", text(outcome));
+  const place = error.file === null ? "" : ` (${error.file}:${error.line})`;
+  return row("red", status.toUpperCase(), `${error.type}: ${text(error.message)}${place}`);
 }
 
 function readRow(read: ReadItem, body: Body): string {
@@ -82,12 +80,13 @@ function receiptRow(receipt: Json): string {
   return row("dim", "receipt", text(receipt));
 }
 
-function row(colour: Parameters<typeof paint>[0], word: string, rest: string): string {
+function row(colour: Colour, word: string, rest: string): string {
   return `  ${paint(colour, printable(word).padEnd(9))} ${printable(rest)}`;
 }
 
 function label({ agent, name, key }: ReadItem | CheckItem, body: Body): string {
-  return `${agent === body.agent ? "" : `${agent.slice(body.agent.length + 1)}.`}${name}${key === null ? "" : `[${text(key)}]`}`;
+  const path = agent === body.agent ? name : `${agent.slice(body.agent.length + 1)}.${name}`;
+  return key === null ? path : `${path}[${text(key)}]`;
 }
 
 function text(value: Json): string {

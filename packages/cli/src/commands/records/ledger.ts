@@ -20,6 +20,18 @@ export const JSON_OPTION = { type: "boolean", describe: "Print the result as JSO
 export const TRACES_OPTION = text(
   `The folder or postgres:// URL in which to find a record by its id (default: ${DEFAULT_FOLDER})`,
 );
+export const RECORDS = {
+  type: "string",
+  array: true,
+  demandOption: true,
+  describe: "Files, folders or id prefixes",
+} as const;
+export const PUBKEY_OPTION = {
+  type: "string",
+  array: true,
+  nargs: 1,
+  describe: "A public key that you trust (repeatable)",
+} as const;
 export const AS_OPTION = text("Who is doing this (default: SHIO_ACTOR, then your login)");
 
 /** An option that takes one value. yargs would make a list of one that is given twice. */

@@ -6,7 +6,7 @@ import { replayRecords } from "@shio/replay/node";
 import { defineCommand, type ExitCode, UsageError } from "../../command.ts";
 import { paint, printable, printableLines, warn } from "../../terminal.ts";
 import { toDate } from "../policies/options.ts";
-import { JSON_OPTION, TRACES_OPTION, text } from "../records/ledger.ts";
+import { JSON_OPTION, RECORDS, TRACES_OPTION, text } from "../records/ledger.ts";
 import { progress } from "../records/report.ts";
 import { csvPrinter, jsonPrinter, textPrinter } from "./report.ts";
 
@@ -14,28 +14,21 @@ export const command = defineCommand({
   usage: "replay <records..>",
   summary: "Run decisions again from their records, or see what a change would do to them",
   options: (parser) =>
-    parser
-      .positional("records", {
-        type: "string",
-        array: true,
-        demandOption: true,
-        describe: "Files, folders or id prefixes",
-      })
-      .options({
-        program: text("The program, if it is not where the record says"),
-        recorded: {
-          type: "boolean",
-          conflicts: ["program", "allow-changed"],
-          describe: "Use the source that the ledger kept",
-        },
-        "allow-changed": { type: "boolean", describe: "Replay a program that has changed since" },
-        policies: text("Take tables from these policies, and not from the record"),
-        at: text("The date whose tables apply, as YYYY-MM-DD"),
-        jurisdiction: text("The jurisdiction whose tables apply"),
-        traces: TRACES_OPTION,
-        json: JSON_OPTION,
-        csv: { type: "boolean", conflicts: "json", describe: "Print one row for each record" },
-      }),
+    parser.positional("records", RECORDS).options({
+      program: text("The program, if it is not where the record says"),
+      recorded: {
+        type: "boolean",
+        conflicts: ["program", "allow-changed"],
+        describe: "Use the source that the ledger kept",
+      },
+      "allow-changed": { type: "boolean", describe: "Replay a program that has changed since" },
+      policies: text("Take tables from these policies, and not from the record"),
+      at: text("The date whose tables apply, as YYYY-MM-DD"),
+      jurisdiction: text("The jurisdiction whose tables apply"),
+      traces: TRACES_OPTION,
+      json: JSON_OPTION,
+      csv: { type: "boolean", conflicts: "json", describe: "Print one row for each record" },
+    }),
   async run(args) {
     const { records, program, recorded, allowChanged, jurisdiction, json, csv } = args;
     const at = args.at === undefined ? undefined : toDate(args.at);

@@ -1,6 +1,5 @@
 import { basename } from "node:path";
-import type { Json } from "@shio/ledger";
-import { spell } from "@shio/ledger";
+import { type Json, spell } from "@shio/ledger";
 import type { Difference, Impact } from "@shio/replay";
 import type { Replayed } from "@shio/replay/node";
 import { JsonList } from "../../json-list.ts";
