@@ -28,7 +28,7 @@ test.each([
   ["100 000 kr", ["100000"]],
   ["qty 2 150.00", ["2150.00", "2", "150.00"]],
   ["(120.00) ($5) -7 -$8 $-9 −3 4.00-", ["-120.00", "-5", "-7", "-8", "-9", "-3", "-4.00"]],
-  ["INV-2207, 10-20 days (see 4 above)", ["2207", "10", "20", "4"]],
+  ["INV-2207, 10-20 days (see 4 above)", ["10", "20", "4"]],
   ["on 2026-10-16 at 10:30, or 16.10.2026, 1/2", []],
   ["ship 400 on 12 April 2027, or 7 by March 3rd, 2028", ["400", "7"]],
   ["12 may go, and 45 April 2027 is no date", ["12", "45", "2027"]],
@@ -183,7 +183,7 @@ test.each([
 });
 
 test("thousands of questions about one long source each get their own answer", () => {
-  const line = (n) => `Größe ${n}: “Bolt” PO-${n}-X, итого ${n * 7}.25 € on 2026-03-${10 + (n % 9)}`;
+  const line = (n) => `Größe ${n}: “Bolt”, PO-${n}-X ${n * 7}.25 € итого on 2026-03-${10 + (n % 9)}`;
   const source = Array.from({ length: 3000 }, (_, n) => line(2 * n)).join("\n");
   for (let n = 0; n < 6000; n += 3) {
     const amount = `${n * 7}.25`;

@@ -3,6 +3,7 @@ import { monthNames } from "../../dates/calendar.ts";
 import { CivilDate } from "../../dates/moments.ts";
 import { toArray } from "../../iteration/iterator.ts";
 import { str } from "../../text/repr.ts";
+import type { Finder, Item } from "./labels.ts";
 import type { Passage } from "./passage.ts";
 
 export const dateOrders = ["DMY", "MDY", "YMD"] as const;
@@ -21,7 +22,8 @@ const DAY = "(?<day>\\d\\d?)(?:st|nd|rd|th|\\.)?";
 const YEAR = "(?<year>\\d{4})";
 const GAP = "[\\s,/-]{0,4}";
 
-const NUMERIC = /(?<!\d[./-]?)(\d{4}|\d\d?)([./-])(\d\d?)\2(\d{4}|\d\d?)(?!\d|\2\d)/g;
+/** `INV-2026-10-16` is an id, but `Date-16/10/2026` is a date. */
+const NUMERIC = /(?=\d)(?<!\d[./-]?|[A-Za-z][-_]?(?=\d+-))(\d{4}|\d\d?)([./-])(\d\d?)\2(\d{4}|\d\d?)(?!\d|\2\d)/g;
 const worded = [
   `${DAY}(?:\\s+day)?(?:\\s+of)?${GAP}${MONTH}${GAP}${YEAR}`,
   `${DAY}-${MONTH}-(?<year>\\d\\d)`,
@@ -42,6 +44,14 @@ export function findDates(text: string, order: DateOrder | undefined): WrittenDa
   return [...numeric, ...spelled]
     .sort((a, b) => a.found.index - b.found.index)
     .map(({ found, meanings }) => ({ text: found[0], start: found.index, meanings }));
+}
+
+export function dateFinder(order: DateOrder | undefined): Finder<WrittenDate & Item> {
+  const find = ({ text }: Passage): (WrittenDate & Item)[] =>
+    findDates(text, order)
+      .filter(({ meanings }) => meanings.length > 0)
+      .map((date) => ({ ...date, key: date.meanings.map((day) => str(day)).join() }));
+  return { name: `dates ${order}`, find };
 }
 
 /** Whether the digits at this place are the day or the year of a date such as `12 April 2027`. */

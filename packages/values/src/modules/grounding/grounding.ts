@@ -9,12 +9,15 @@ import { fail } from "../../errors/exception.ts";
 import { toArray } from "../../iteration/iterator.ts";
 import { typeLabel } from "../../operators/access.ts";
 import { truthy } from "../../operators/comparison.ts";
-import { repr } from "../../text/repr.ts";
-import { type DateOrder, dateOrders, datesMeaning, findDates, type WrittenDate } from "./dates.ts";
+import { repr, str } from "../../text/repr.ts";
+import { type DateOrder, dateFinder, dateOrders, datesMeaning, findDates, type WrittenDate } from "./dates.ts";
+import { isAffirmed } from "./doubts.ts";
 import { findDomain, hasIdentifier, isValidCard, isValidIban } from "./identifiers.ts";
-import { type DecimalMark, findNumbers, hasNumber } from "./numbers.ts";
+import { type Finder, findLabelled, type Item } from "./labels.ts";
+import { amountFinder, type DecimalMark, findNumbers, hasNumber } from "./numbers.ts";
 import { Passage, RecentPassages } from "./passage.ts";
-import { findInvisible, findLookAlikes, hasQuote, outlineOf, sentencesWith } from "./text.ts";
+import { hasMention, hasQuote, sentencesWith } from "./quotes.ts";
+import { findInvisible, findLookAlikes, outlineOf } from "./text.ts";
 import { findUnsupported } from "./unsupported.ts";
 
 /** A str, or a `Source`'s text. */
@@ -40,9 +43,25 @@ function oneOrMany(value: Value): Value[] {
 
 /** A source's text or, with `near`, only the sentences that hold one of those phrases. */
 function partOf(source: Value, near: Value = null): Passage {
-  if (near === null) return passageOf(source);
-  const phrases = oneOrMany(near).map((phrase) => toText(phrase, "near"));
-  return sentencesWith(phrases, passageOf(source));
+  return near === null ? passageOf(source) : sentencesWith(toPhrases(near, "near"), passageOf(source));
+}
+
+function toPhrases(phrases: Value, what: string): string[] {
+  return oneOrMany(phrases).map((phrase) => toText(phrase, what));
+}
+
+/** The wanted item, if a label belongs to it. Doubt raises, so that `not number_in(...)` fails closed as well. */
+function labelled<Found extends Item>(
+  near: Value,
+  source: Value,
+  finder: Finder<Found>,
+  isWanted: (item: Found) => boolean,
+): Found[] {
+  const { beside, rivals } = findLabelled(toPhrases(near, "near"), passageOf(source), finder);
+  const wanted = beside.filter(isWanted);
+  if (wanted.length === 0 || rivals.length === 1) return wanted;
+  const some = rivals.slice(0, 3).map(({ text }) => text);
+  return fail("ValueError", `near=${repr(near)} is ambiguous: it could label ${some.join(" or ")}`);
 }
 
 function toMark(mark: Value = null): DecimalMark | undefined {
@@ -66,8 +85,11 @@ function writtenNumbers(source: Value, mark?: Value, near?: Value): Decimal[] {
   return findNumbers(partOf(source, near), toMark(mark));
 }
 
-function numberIn(number: Value, source: Value, mark?: Value, near?: Value): boolean {
-  return hasNumber(toAmount(number, toMark(mark)), partOf(source, near), toMark(mark));
+function numberIn(number: Value, source: Value, mark?: Value, near: Value = null): boolean {
+  const wanted = toAmount(number, toMark(mark));
+  if (near === null) return hasNumber(wanted, passageOf(source), toMark(mark));
+  const wantedKey = wanted.hashKey();
+  return labelled(near, source, amountFinder(toMark(mark)), ({ key }) => key === wantedKey).length > 0;
 }
 
 function sameAmount(a: Value, b: Value, places: Value = 2, mark?: Value): boolean {
@@ -88,12 +110,16 @@ function certainDay({ text, meanings }: WrittenDate): CivilDate[] {
     : fail("ValueError", `the date ${text} is ambiguous; pass order="DMY" or order="MDY"`);
 }
 
-function dateIn(date: Value, source: Value, order?: Value, near?: Value): boolean {
+function dateIn(date: Value, source: Value, order?: Value, near: Value = null): boolean {
   const wanted =
     typeof date === "string" ? CivilDate.parse(date) : date instanceof DateTime ? new CivilDate(date.day) : date;
   if (!(wanted instanceof CivilDate))
     fail(wanted === undefined ? "ValueError" : "TypeError", `expected a date or "YYYY-MM-DD", not ${repr(date)}`);
-  const candidates = datesMeaning(wanted, partOf(source, near), toOrder(order));
+  const couldBeWanted = ({ meanings }: WrittenDate): boolean => meanings.some((day) => str(day) === str(wanted));
+  const candidates =
+    near === null
+      ? datesMeaning(wanted, passageOf(source), toOrder(order))
+      : labelled(near, source, dateFinder(toOrder(order)), couldBeWanted);
   return candidates.some(({ meanings }) => meanings.length === 1) || candidates.flatMap(certainDay).length > 0;
 }
 
@@ -113,6 +139,10 @@ function inDomain(address: Value, domains: Value, subdomains: Value = false): bo
 export const members = defineFunctions({
   "quote_in(quote, source, *, near?)": (quote, source, near) =>
     hasQuote(toText(quote, "the quote"), partOf(source, near)),
+  "affirmed_in(quote, source, *, doubts?)": (quote, source, doubts = null) =>
+    isAffirmed(toText(quote, "the quote"), passageOf(source), doubts === null ? [] : toPhrases(doubts, "a doubt")),
+  "mentioned_in([phrases], source, *, near?)": (phrases, source, near) =>
+    toPhrases(phrases, "a phrase").some((phrase) => hasMention(phrase, partOf(source, near))),
   "id_in(id, source, *, near?)": (id, source, near) => hasIdentifier(toText(id, "the id"), partOf(source, near)),
   "number_in(number, source, *, decimal_mark?, near?)": numberIn,
   "numbers(source, *, decimal_mark?, near?)": (source, mark, near) => new List(writtenNumbers(source, mark, near)),

@@ -1,6 +1,8 @@
 import { Decimal } from "../../decimal/decimal.ts";
 import { decimalDigitValue } from "../../text/characters.ts";
+import { codeAround } from "./codes.ts";
 import { isInWordedDate } from "./dates.ts";
+import type { Finder, Item } from "./labels.ts";
 import type { Passage } from "./passage.ts";
 
 export type DecimalMark = "." | ",";
@@ -10,7 +12,7 @@ const CURRENCY = "(?:\\p{Sc}|[A-Z]{3}|Rs\\.?)";
 
 /** Digits with all that may join them, so that no number is ever found inside a longer one, a date or a time. */
 const FIGURE = new RegExp(
-  `(?:\\d|\\.(?<![\\p{L}\\d.]\\.)\\d)\\d*(?:(?:[.,:/${GROUP_SPACES}]|[a-z]+| (?=\\d{3}(?!\\d)))\\d+|(?:-\\d+){2,})*`,
+  `(?:\\d|\\.(?<![\\p{L}\\d.]\\.)\\d)\\d*(?:(?:[.,:/${GROUP_SPACES}]|(?!(?<!\\b0)x\\d)[a-z]+| (?=\\d{3}(?!\\d)))\\d+|(?:-\\d+){2,})*`,
   "giu",
 );
 const MINUS_BEFORE = new RegExp(
@@ -27,7 +29,10 @@ const SPELLED_BEFORE =
 /** Digits as they are written, with the number that they are, unless they are a time, part of a date, a code or `100k`. */
 export interface Figure {
   readonly text: string;
-  readonly number: Decimal | undefined;
+  readonly start: number;
+  readonly number?: Decimal;
+  /** It is an amount such as `100k`, though it has no `number`. */
+  readonly isScaled?: true;
 }
 
 /** Every number written in a passage. */
@@ -37,6 +42,15 @@ export function findNumbers(source: Passage, mark: DecimalMark | undefined): Dec
 
 export function findFigures(source: Passage, mark: DecimalMark | undefined): Figure[] {
   return source.view(digitsOf).map((digits) => toFigure(digits, source, mark));
+}
+
+/** Finds what a label could belong to. In `2 million for 3 items`, that is not only the 3. */
+export function amountFinder(mark: DecimalMark | undefined): Finder<Item> {
+  const find = (passage: Passage): Item[] =>
+    findFigures(passage, mark)
+      .filter(({ number, isScaled }) => number || isScaled)
+      .map(({ text, start, number }) => ({ text, start, key: number?.hashKey() ?? text }));
+  return { name: `amounts ${mark}`, find };
 }
 
 /** Reads only the figures that have the number's significant digits, and each of them once for a mark. */
@@ -82,10 +96,13 @@ function toFigure({ digits, start }: Digits, source: Passage, mark: DecimalMark 
   const before = text.slice(Math.max(0, start - 28), start);
   const after = text.slice(start + digits.length, start + digits.length + 12);
   const scale = SCALE_AFTER.exec(after)?.[0];
-  if (scale) return { text: digits + scale, number: undefined };
-  if (digits.length <= 4 && isInWordedDate(text, start)) return { text: digits, number: undefined };
+  if (scale && !codeAround(text, start, start + digits.length)) return { text: digits + scale, start, isScaled: true };
+  if (digits.length <= 4 && isInWordedDate(text, start)) return { text: digits, start };
   const number = mark ? readFigure(digits, mark) : readByLikelyMark(digits, source.whole ?? source);
-  return { text: digits, number: number?.withSign(isNegative(before, digits, after)) };
+  if (number === undefined) return { text: digits, start };
+  const code = codeAround(text, start, start + digits.length);
+  if (code) return { text: code, start };
+  return { text: digits, start, number: number.withSign(isNegative(before, digits, after)) };
 }
 
 /** In `1,234` and `1.234`, a point is the decimal mark unless the source's other numbers all have a decimal comma. */

@@ -1,70 +1,9 @@
-import { caseFold } from "../../text/casing.ts";
 import { isAsciiText } from "../../text/characters.ts";
 import { codePointOf } from "../../text/code-points.ts";
-import { Passage, RecentPassages } from "./passage.ts";
-import { Haystack } from "./search.ts";
+import type { Passage } from "./passage.ts";
 
 /** What takes no space on a page, or steers how the rest is shown. */
 const INVISIBLE = /(?![\t\n\r])[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cf}\u2800]/gu;
-
-/** Whether a quote is in a source, spacing, case and typography aside. It may not start or end inside a word or number. */
-export function hasQuote(quote: string, source: Passage): boolean {
-  return someQuote(quote, source.view(plainText), () => true);
-}
-
-function plainText({ text }: Passage): Haystack {
-  return new Haystack([plainForm(text)]);
-}
-
-function someQuote(quote: string, plain: Haystack, accept: (offset: number) => boolean): boolean {
-  const wanted = plainForm(quote);
-  const isWhole = (at: number): boolean =>
-    !isInsideToken(plain.text, at) && !isInsideToken(plain.text, at + wanted.length);
-  return /[\p{L}\p{N}]/u.test(wanted) && plain.some(wanted, (at) => isWhole(at) && accept(at));
-}
-
-/** A line's end, a semicolon, or a sentence's end before a capital. `Rs. 500` and `Jan. 5` end nothing. */
-const SENTENCE_END = /[\r\n;]|(?<=[.!?]["”')]?)[^\S\r\n]+(?=["“(]?\p{Lu})/u;
-
-/** The sentences and lines of a text that hold one of these phrases. */
-export function sentencesWith(phrases: readonly string[], source: Passage): Passage {
-  const { sentences, plain, picked } = source.view(sentencesOf);
-  return picked.get(JSON.stringify(phrases), () => {
-    const holders = new Set<number>();
-    const note = (offset: number): boolean => {
-      holders.add(plain.pieceAt(offset));
-      return false;
-    };
-    for (const phrase of phrases) someQuote(phrase, plain, note);
-    const inOrder = [...holders].sort((a, b) => a - b);
-    return new Passage(inOrder.map((at) => sentences[at]).join(" |\n"), source);
-  });
-}
-
-function sentencesOf({ text }: Passage): { sentences: string[]; plain: Haystack; picked: RecentPassages } {
-  const sentences = text.split(SENTENCE_END);
-  return { sentences, plain: new Haystack(sentences.map(plainForm), "\n"), picked: new RecentPassages(text.length) };
-}
-
-function plainForm(text: string): string {
-  // Only ligatures and full-width forms are unfolded: all of NFKC would also turn 10² into 102.
-  return caseFold(text.normalize("NFC").replace(/[\ufb00-\ufb06\uff01-\uff5e…]/g, (form) => form.normalize("NFKC")))
-    .replace(/[\u00ad\u200b-\u200f\u2060\ufeff]/g, "")
-    .replace(/[‘’‚‛′`´]/g, "'")
-    .replace(/[“”„‟″«»]/g, '"')
-    .replace(/[‐‑‒–—−]/g, "-")
-    .replace(/[\s\u0085]{2,}|[^\S ]|\u0085/g, " ")
-    .replace(/ (?:(?=[.,;:!?)%])(?:(?<!\d )|(?!.\d))|(?<=[(\p{Sc}] ))/gu, "")
-    .trim();
-}
-
-/** Only scripts with case are sure to put spaces between words. */
-const INSIDE_TOKEN = /(?<=\p{Cased})\p{Cased}|(?<=\d)[.,]?\d|(?<=\d[.,])\d/uy;
-
-function isInsideToken(text: string, at: number): boolean {
-  INSIDE_TOKEN.lastIndex = at;
-  return INSIDE_TOKEN.test(text);
-}
 
 export function findInvisible({ text }: Passage): string[] {
   return describe(text.match(INVISIBLE) ?? []);
