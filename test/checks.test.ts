@@ -324,6 +324,9 @@ describe("no answer is never a yes", () => {
           return {"status": "OK" if enough else "NO"}
       agent residence():
           return "ABROAD"
+      agent second(status: str, age: int):
+          check handed as HANDED: status == "OK"
+          check grown as GROWN: age >= 12
       def through(llm, bureau):
           return income(llm, bureau)["status"]
       agent a(age: int, llm, bureau):
@@ -340,7 +343,11 @@ describe("no answer is never a yes", () => {
           check listed as LISTED: "OK" in statuses
           check scored as SCORED: score > 0
           check ruled as RULED: tidied == "ok"
-          check adult as AGE: age >= 18
+          if found["status"] != "OK":
+              check steered as STEERED: False
+          second(found["status"], age=age)
+          dict(found).update(found)
+          check adult as AGE: dict(age=age)['age'] >= 18
           check local as PLACE: where == "HOME"`;
     const recordOf = async (llm, floor) => {
       const { a } = await agents(source, {});
@@ -352,13 +359,26 @@ describe("no answer is never a yes", () => {
       ["a lookup that threw", says(9), () => Promise.reject(new Error("down"))],
     ])("gives no reason code to the checks on its outcome: %s", async (_, llm, floor) => {
       const { reasons, undetermined } = await recordOf(llm, floor);
-      expect(reasons.map(({ code }) => code)).toEqual(["AGE", "PLACE"]);
-      expect(undetermined).toEqual(["enough", "direct", "listed", "scored", "ruled"]);
+      expect(reasons.map(({ code }) => code)).toEqual(["GROWN", "AGE", "PLACE"]);
+      expect(undetermined).toEqual(["enough", "direct", "listed", "scored", "ruled", "steered", "handed"]);
+    });
+
+    test("counts among any number of agents", async () => {
+      const names = Array.from({ length: 40 }, (_, n) => `a${n}`);
+      const asking = (name) =>
+        `agent ${name}(llm):\n    read r: bool by llm:\n        Read.\n    check c: r\n    return c\n`;
+      const calls = names.map((name) => `${name}(${name === "a39" ? "last" : "llm"})`);
+      const top = `agent top(llm, last):\n    found = [${calls}]\n    check each as ALL: all(found)\n`;
+      const loaded = await agents(names.map(asking).join("") + top, {});
+      const reasonsOf = async (last) => (await loaded.top.decide({ llm: says(true), last })).record.reasons;
+      expect([await reasonsOf(down), await reasonsOf(says(false))]).toEqual([[], [{ code: "ALL", text: null }]]);
     });
 
     test("is not made of a plain no", async () => {
       const { reasons, undetermined } = await recordOf(says(1), () => 5);
-      expect(reasons.map(({ code }) => code)).toEqual(["DIRECT", "LISTED", "SCORED", "RULED", "AGE", "PLACE"]);
+      expect(reasons.map(({ code }) => code)).toEqual(
+        "DIRECT LISTED SCORED RULED STEERED HANDED GROWN AGE PLACE".split(" "),
+      );
       expect(undetermined).toEqual([]);
     });
   });

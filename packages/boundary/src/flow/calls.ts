@@ -1,6 +1,7 @@
 import type { Call, Parameter } from "@shio/parser";
 import { isGlobal } from "../names/scope.ts";
 import { MUTATORS } from "../rules/purity.ts";
+import { argumentsOf } from "../tree/arguments.ts";
 import { computed, evaluate, item, withoutContainers } from "./expressions.ts";
 import { CLEAN, type Closure, type GatedTool, join, type Mark, marksOf, mixed, type Trace } from "./trace.ts";
 import type { Tracer } from "./tracer.ts";
@@ -19,7 +20,7 @@ const REARRANGING = ["list", "tuple", "sorted", "reversed", "enumerate", "zip", 
 
 export function call(at: Tracer, node: Call): Trace {
   const { callee } = node;
-  const args = [...node.args, ...node.keywords.map(({ value }) => value)].map((argument) => evaluate(at, argument));
+  const args = argumentsOf(node).map((argument) => evaluate(at, argument));
   const method = callee.kind === "Attribute" ? callee.name : "";
   const target = evaluate(at, callee);
   const closures = [...target].filter((mark) => mark.kind === "closure");

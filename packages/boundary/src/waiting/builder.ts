@@ -2,6 +2,7 @@ import type { Agent, Call, Clause, Def, Expression, Lambda, Parameter } from "@s
 import { type Scope, soleBinding, type Variable } from "../names/scope.ts";
 import { definitionOf, type Unit } from "../program/unit.ts";
 import { isData } from "../rules/types.ts";
+import { argumentsOf, receivers } from "../tree/arguments.ts";
 import { childrenOf, type Node } from "../tree/walk.ts";
 import { Cell, Fact, type Graph } from "./graph.ts";
 import { SCALAR_BUILTINS, storesInFirstArgument, storesInObject, WAITING_NAMES } from "./library.ts";
@@ -131,9 +132,7 @@ export class Builder {
     const target = soleBinding(definition?.variable);
     const scope =
       target?.kind === "Def" || target?.kind === "Agent" ? definition?.unit.names.scopes.get(target) : undefined;
-    const args = [...call.args, ...call.keywords.map((keyword) => keyword.value)].map((argument) =>
-      this.visit(argument),
-    );
+    const args = argumentsOf(call).map((argument) => this.visit(argument));
     if (!scope || (target?.kind !== "Def" && target?.kind !== "Agent")) return this.unknownCall(call, args, waits);
     args.forEach((argument, index) => {
       for (const parameter of receivers(call, index, target.parameters)) {
@@ -248,12 +247,4 @@ export class Builder {
 function lastNameOf(node: Node): string {
   if (node.kind === "Name") return node.id;
   return node.kind === "Attribute" ? node.name : "";
-}
-
-/** The parameters that may receive a call's argument, which is counted over positional and then keyword arguments. */
-function receivers(call: Call, index: number, parameters: readonly Parameter[]): readonly Parameter[] {
-  const name = call.keywords[index - call.args.length]?.name;
-  const positional = index < call.args.length && call.args.every((argument) => argument.kind !== "Starred");
-  const exact = positional ? parameters[index] : parameters.find((parameter) => parameter.name.id === name);
-  return exact?.mode === "either" ? [exact] : parameters;
 }

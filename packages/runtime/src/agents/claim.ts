@@ -13,7 +13,7 @@ export interface ClaimSite {
   after: readonly string[];
   /** The variables and fields that the condition names. */
   paths: readonly (readonly string[])[];
-  /** The agents whose outcomes the condition may rest on. */
+  /** The agents whose outcomes the condition may rest on; `*` for all. */
   advisers?: readonly string[];
   /** The checks inside a loop, and its `when`s. */
   holds?: readonly string[];

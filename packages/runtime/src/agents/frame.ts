@@ -47,6 +47,12 @@ export class Frame {
     this.unanswered.add(agent);
   }
 
+  /** A caller may have handed this agent the other's outcome. */
+  private knowsOfOutageIn(agent: string): boolean {
+    if (this.unanswered && (agent === "*" || this.unanswered.has(agent))) return true;
+    return this.caller?.knowsOfOutageIn(agent) ?? false;
+  }
+
   /** There is one while a blank steers this agent. */
   refusalToReturn(): Halt | undefined {
     return this.results.blanks?.refusal(this.path);
@@ -75,8 +81,8 @@ export class Frame {
     if (!runs) {
       claim.lacksAnswer = claim.restsOnNothing = site.after.some((name) => this.results.wasFalseWithoutAnswer(name));
       claim.restsOnBlank = site.after.some((name) => this.results.wasBlank(name));
-    } else if (this.unanswered) {
-      claim.lacksAnswer = site.advisers?.some((agent) => this.unanswered?.has(agent)) ?? false;
+    } else if (this.strand.outages > 0) {
+      claim.lacksAnswer = site.advisers?.some((agent) => this.knowsOfOutageIn(agent)) ?? false;
     }
     if (this.spans) claim.span = this.spans.beginClaim(claim);
     this.strand.claim = claim;

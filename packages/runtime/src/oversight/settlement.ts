@@ -13,6 +13,7 @@ import { describe, toException } from "../execution/signals.ts";
 import { type Session, Strand } from "../execution/strand.ts";
 import type { Settings } from "../platform.ts";
 import type { Ending } from "../records/body.ts";
+import { unordered } from "../records/repeat.ts";
 import type { Run } from "../records/run.ts";
 import { isMatch, itemsOf, wrappedIn } from "./matching.ts";
 
@@ -127,7 +128,7 @@ export class BlockRunner implements Settler {
     const found = this.session.settleBlocks[block];
     if (!found || foldName(found.outcome ?? "*") !== foldName(name ?? "*"))
       fail("RuntimeError", "this program has no such settle block");
-    const result = yield* found.body(path.reduce(getItem, decode(outcome)), id);
+    const result = yield* found.body(path.reduce(getItem, decode(unordered(outcome))), id);
     return encode(result, true);
   }
 }

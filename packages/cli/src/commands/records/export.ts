@@ -2,7 +2,7 @@ import { type Exported, exportLedger, type Key, LedgerError, showPlace } from "@
 import { nodeCryptography as crypto, openStore, readingLedger } from "@shio/ledger/node";
 import { defineCommand, UsageError } from "../../command.ts";
 import { paint, printable, say, sayJson, warn } from "../../terminal.ts";
-import { counted, JSON_OPTION, trustedKeys } from "./ledger.ts";
+import { counted, JSON_OPTION, PUBKEY_OPTION, trustedKeys } from "./ledger.ts";
 import { progress, sayReport } from "./report.ts";
 import { verifyFolder } from "./verify.ts";
 
@@ -15,7 +15,7 @@ export const command = defineCommand({
       .positional("to", { type: "string", demandOption: true, describe: "The same: new, or an earlier export" })
       .options({
         vaults: { type: "boolean", default: true, describe: "--no-vaults leaves them behind, for an auditor" },
-        pubkey: { type: "string", array: true, nargs: 1, describe: "A public key that you trust (repeatable)" },
+        pubkey: PUBKEY_OPTION,
         json: JSON_OPTION,
       }),
   async run({ from, to, vaults, pubkey, json }) {
