@@ -31,6 +31,16 @@ export interface ClassifiedField {
   dataClass: string;
 }
 
+/** The classes in one top-level statement, and the statements that it names. */
+interface Summary {
+  all: string[];
+  read: string[];
+  named: Map<Node, Unit>;
+}
+
+/** Many agents may name one function, which is walked once. */
+const summaries = new WeakMap<Node, Summary>();
+
 export function checkClasses(unit: Unit, regulated: boolean, report: Report): void {
   if (!regulated) return;
   for (const { slot } of slotsIn(unit)) {
@@ -55,20 +65,28 @@ export function classifiedFields(unit: Unit): ClassifiedField[] {
  * for: the agent's text may hold them even in a run that ends before it asks.
  */
 export function classesOf(unit: Unit, agent: Agent): { all: string[]; read: string[] } {
-  const [all, read, seen] = [new Set<string>(), new Set<string>(), new Set<Node>()];
-  const visit = (home: Unit, root: Node): void => {
-    if (seen.has(root)) return;
-    seen.add(root);
-    walk(root, (node) => {
-      for (const name of classesAt(home, node)) all.add(name);
-      if (node.kind === "Read") for (const name of classesIn(home, node.type)) read.add(name);
-      const found = definitionOf(home, node);
-      if (found?.variable.scope?.kind !== "module") return;
-      for (const binding of found.variable.bindings) if ("kind" in binding) visit(found.unit, binding);
-    });
-  };
-  visit(unit, agent);
+  const [all, read] = [new Set<string>(), new Set<string>()];
+  const reached = new Map<Node, Unit>([[agent, unit]]);
+  for (const [root, home] of reached) {
+    const summary = summaries.get(root) ?? summarise(home, root);
+    summaries.set(root, summary);
+    for (const name of summary.all) all.add(name);
+    for (const name of summary.read) read.add(name);
+    for (const [node, owner] of summary.named) reached.set(node, owner);
+  }
   return { all: [...all].sort(), read: [...read].sort() };
+}
+
+function summarise(unit: Unit, root: Node): Summary {
+  const summary: Summary = { all: [], read: [], named: new Map() };
+  walk(root, (node) => {
+    summary.all.push(...classesAt(unit, node));
+    if (node.kind === "Read") summary.read.push(...classesIn(unit, node.type));
+    const found = definitionOf(unit, node);
+    if (found?.variable.scope?.kind !== "module") return;
+    for (const binding of found.variable.bindings) if ("kind" in binding) summary.named.set(binding, found.unit);
+  });
+  return summary;
 }
 
 function classesAt(unit: Unit, node: Node): string[] {
