@@ -42,13 +42,14 @@ export {
   toArray,
   unpack,
   unpackStarred,
+  walk,
 } from "./iteration/iterator.ts";
 export { type JsonHooks, parseJson } from "./json/read.ts";
 export { toPlainJson } from "./json/write.ts";
 export { loadStandardModule, standardModuleNames } from "./modules/library.ts";
 export { Float } from "./numbers/float.ts";
 export { fromBig, type Int, truncateToInt } from "./numbers/int.ts";
-export { deleteItem, getAttribute, getItem, length, setItem, typeName } from "./operators/access.ts";
+export { deleteItem, getAttribute, getItem, getSlice, length, setItem, typeName } from "./operators/access.ts";
 export {
   add,
   addInPlace,
@@ -80,4 +81,5 @@ export {
   truthy,
 } from "./operators/comparison.ts";
 export { isCallable } from "./operators/fields.ts";
+export { flattened } from "./text/code-points.ts";
 export { ascii, repr, str } from "./text/repr.ts";

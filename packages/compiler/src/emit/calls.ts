@@ -4,12 +4,13 @@ import { comprehension } from "./comprehensions.ts";
 import { type Context, implementationOf, known, literal } from "./context.ts";
 import { items, value } from "./expressions.ts";
 import { guarded } from "./names.ts";
+import { holding, ordered, viaObject } from "./operators.ts";
 import { typeOf } from "./types.ts";
 
 const GATHERERS = new Set(["list", "tuple", "sorted", "min", "max"]);
 
 export function call(cx: Context, node: Call): string {
-  return directCall(cx, node) ?? foldedCall(cx, node) ?? generalCall(cx, node);
+  return directCall(cx, node) ?? foldedCall(cx, node) ?? quickCall(cx, node) ?? generalCall(cx, node);
 }
 
 /** The name and arguments of a call of a built-in, if all its arguments are plainly positional. */
@@ -32,6 +33,18 @@ function foldedCall(cx: Context, node: Call): string | undefined {
   const { name, args: [only, ...more] = [] } = builtinCall(cx, node) ?? {};
   if (only?.kind !== "Generator" || more.length > 0) return undefined;
   return name === "sum" || name === "any" || name === "all" ? comprehension(cx, only, name) : undefined;
+}
+
+/** `len`, and `min` or `max` of two values, are written out. */
+function quickCall(cx: Context, node: Call): string | undefined {
+  const { name, args = [] } = builtinCall(cx, node) ?? {};
+  const [first, second] = args;
+  if (!first || cx.waiting.calls(node)) return undefined;
+  if (name === "len" && args.length === 1) return viaObject(cx, "len", "length", value(cx, first));
+  if ((name !== "min" && name !== "max") || !second || args.length > 2) return undefined;
+  return holding(cx, [value(cx, first), value(cx, second)], ([a, b]) => {
+    return `${ordered(cx, name === "min" ? "<" : ">", b, a)} ? ${b} : ${a}`;
+  });
 }
 
 /** A call by name of a `def` whose arguments visibly fit is a plain JavaScript call. */
@@ -63,17 +76,25 @@ function arrange(def: Def, node: Call): (Expression | null)[] | undefined {
 
 function generalCall(cx: Context, node: Call): string {
   const waits = cx.waiting.calls(node);
-  const code = isPositional(node)
-    ? positionalCall(cx, node, argumentsOf(cx, node), waits)
+  const code = isWrittenOut(node)
+    ? shapedCall(cx, node, waits)
     : cx.call("callOrSuspend", value(cx, node.callee), items(cx, named(cx, node)), ...keywordsOf(cx, node));
-  if (!waits) return cx.call("atOnce", code);
   const result = cx.temporary();
-  return `((${result} = ${code}) instanceof ${cx.helper("Task")} ? yield* ${result}.steps : ${result})`;
+  const finish = waits ? `yield* ${result}.steps` : cx.call("atOnce", result);
+  return `((${result} = ${code})?.constructor === ${cx.helper("Task")} ? ${finish} : ${result})`;
+}
+
+/** Whether the call has no `*` or `**`. */
+function isWrittenOut({ args, keywords }: Call): boolean {
+  return keywords.every(({ name }) => name !== null) && args.every(({ kind }) => kind !== "Starred");
 }
 
 /** Finds the JavaScript function first, as Python finds a method before it evaluates the arguments. */
-function positionalCall(cx: Context, { callee }: Call, args: string[], waits: boolean): string {
-  const shape = `${args.length}, ${waits}`;
+function shapedCall(cx: Context, node: Call, waits: boolean): string {
+  const { callee, keywords } = node;
+  const args = [...argumentsOf(cx, node), ...keywords.map((keyword) => value(cx, keyword.value))];
+  const names = keywords.map(({ name }) => name);
+  const shape = cx.shared("shape", literal({ count: args.length - names.length, keywords: names, waits }));
   if (callee.kind !== "Attribute" || isModule(cx, callee.object)) {
     return `${entryOf(cx, callee, shape)}(${args.join(", ")})`;
   }
@@ -86,7 +107,7 @@ function positionalCall(cx: Context, { callee }: Call, args: string[], waits: bo
 /** A built-in's entry is found once, and so is that of a standard module's member, when it is first called. */
 function entryOf(cx: Context, callee: Expression, shape: string): string {
   const entry = cx.call("entryOf", value(cx, callee), shape);
-  if (builtinName(cx, callee)) return cx.constant("entry", entry);
+  if (builtinName(cx, callee)) return cx.shared("entry", entry);
   const root = callee.kind === "Attribute" ? callee.object : callee;
   const binding = root.kind === "Name" ? soleBinding(cx.variableOf(root)) : undefined;
   const isImport = binding?.kind === "Import" || binding?.kind === "ImportFrom";
@@ -103,7 +124,7 @@ function argumentsOf(cx: Context, node: Call): string[] {
   const [first, ...more] = node.args;
   const answer = answerTypeOf(cx.unit, node);
   if (answer && first) return [value(cx, first), cx.call("typeValue", typeOf(cx, answer))];
-  if (first?.kind === "Generator" && more.length === 0 && gathers(cx, node.callee))
+  if (first?.kind === "Generator" && more.length === 0 && node.keywords.length === 0 && gathers(cx, node.callee))
     return [comprehension(cx, first, "list")];
   return named(cx, node).map((argument) => value(cx, argument));
 }

@@ -2,6 +2,7 @@ import type { Comprehension, DictComprehension } from "@shio/parser";
 import { type Context, lines } from "./context.ts";
 import { test, value } from "./expressions.ts";
 import { declare, iterationOf } from "./iteration.ts";
+import { arithmetic } from "./operators.ts";
 
 type Node = Comprehension | DictComprehension;
 
@@ -50,11 +51,15 @@ function partsOf(cx: Context, node: Node, kind: Consumer | Node["kind"]): Parts 
     case "all":
       return ["", `if (!${test(cx, node.item)}) return false;`, "return true;"];
     case "sum":
-      return into("0", `$result = ${cx.call("add", "$result", item())}`);
+      return into("0", `$result = ${arithmetic(cx, "+", ["$result", item()])}`);
     case "SetComprehension":
       return into(`${cx.helper("ShioSet")}.from([])`, `$result.add(${item()})`);
     default:
-      return into("[]", cx.call("checkItemCount", `$result.push(${item()})`), `new ${cx.helper("List")}($result)`);
+      return into(
+        "[]",
+        `$result[$result.length] = ${item()}; ${cx.call("checkItemCount", "$result.length")}`,
+        `new ${cx.helper("List")}($result)`,
+      );
   }
 }
 

@@ -24,6 +24,7 @@ export class Context {
   readonly loops: Loop[] = [];
   /** Scopes with a variable that an inner function assigns, and the name of their birth epoch. */
   readonly births = new Map<Scope, string>();
+  private readonly sharedNames = new Map<string, string>();
   private readonly frames = new Map<Scope, string>();
   /** How many the JavaScript function being written has, and how many of them are in use. */
   private temporaries = { count: 0, inUse: 0 };
@@ -58,6 +59,13 @@ export class Context {
   constant(stem: string, code: string): string {
     const name = this.fresh(stem);
     this.constants.push(`const ${name} = ${code};`);
+    return name;
+  }
+
+  /** As `constant`, but the same code is evaluated only once. */
+  shared(stem: string, code: string): string {
+    const name = this.sharedNames.get(code) ?? this.constant(stem, code);
+    this.sharedNames.set(code, name);
     return name;
   }
 

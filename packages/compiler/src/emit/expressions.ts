@@ -1,11 +1,11 @@
 import type {
   Binary,
-  BinaryOperator,
   Comparison,
   ComparisonOperator,
   DictDisplay,
   Expression,
   Logical,
+  Subscript,
   Template,
 } from "@shio/parser";
 import { call } from "./calls.ts";
@@ -14,23 +14,9 @@ import { type Context, literal } from "./context.ts";
 import { onFloats } from "./floats.ts";
 import { lambda } from "./functions.ts";
 import { load, loadSealed, store } from "./names.ts";
+import { arithmetic, equal, holding, ordered, truth, viaObject } from "./operators.ts";
 
-const BINARY: Record<BinaryOperator, string> = {
-  "+": "add",
-  "-": "sub",
-  "*": "mul",
-  "/": "div",
-  "//": "floorDiv",
-  "%": "mod",
-  "**": "pow",
-  "<<": "shiftLeft",
-  ">>": "shiftRight",
-  "&": "bitAnd",
-  "|": "bitOr",
-  "^": "bitXor",
-};
 const UNARY = { "-": "neg", "+": "pos", "~": "invert" };
-const ORDER = { "<": "lessThan", "<=": "lessEqual", ">": "greaterThan", ">=": "greaterEqual" };
 const CONVERSION = { r: "repr", s: "str", a: "ascii" };
 
 /** JavaScript that gives the expression's value. It can stand as an operand without more brackets. */
@@ -60,7 +46,7 @@ export function value(cx: Context, node: Expression): string {
     case "Attribute":
       return cx.call("getAttribute", value(cx, node.object), literal(node.name));
     case "Subscript":
-      return cx.call("getItem", value(cx, node.object), value(cx, node.index));
+      return subscript(cx, node);
     case "Slice":
       return `new ${cx.helper("Slice")}(${[node.lower, node.upper, node.step].map((part) => optional(cx, part)).join(", ")})`;
     case "Call":
@@ -86,9 +72,15 @@ export function value(cx: Context, node: Expression): string {
   }
 }
 
+function subscript(cx: Context, { object, index }: Subscript): string {
+  if (index.kind !== "Slice" || index.step)
+    return viaObject(cx, "getItem", "getItem", value(cx, object), value(cx, index));
+  return cx.call("getSlice", value(cx, object), optional(cx, index.lower), optional(cx, index.upper));
+}
+
 function binary(cx: Context, { operator, left, right }: Binary): string {
   const operand = (node: Expression): string => (node.kind === "Binary" ? binary(cx, node) : value(cx, node));
-  return cx.call(BINARY[operator], operand(left), operand(right));
+  return arithmetic(cx, operator, [operand(left), operand(right)]);
 }
 
 /** For a value that nothing will change or keep, or a tuple. A display of constants is then made only once. */
@@ -115,10 +107,10 @@ export function test(cx: Context, node: Expression): string {
   if (node.kind === "Logical") {
     return `(${node.operands.map((operand) => test(cx, operand)).join(node.operator === "and" ? " && " : " || ")})`;
   }
-  if (node.kind !== "Name") return cx.call("truthy", value(cx, node));
+  if (node.kind !== "Name") return truth(cx, value(cx, node));
   const { role } = cx.variableOf(node);
   if (role === "check") return load(cx, node);
-  return role === "reading" ? cx.call("isTrue", loadSealed(cx, node)) : cx.call("truthy", load(cx, node));
+  return role === "reading" ? cx.call("isTrue", loadSealed(cx, node)) : truth(cx, load(cx, node));
 }
 
 /** An array of the items, with each `*iterable` spread. */
@@ -142,7 +134,7 @@ function template(cx: Context, node: Template): string {
       : value(cx, part.value);
     return part.spec ? cx.call("format", converted, template(cx, part.spec)) : cx.call("str", converted);
   });
-  return parts.length > 1 ? `(${parts.join(" + ")})` : (parts[0] ?? '""');
+  return parts.length > 1 ? cx.call("flattened", parts.join(" + ")) : (parts[0] ?? '""');
 }
 
 function dict(cx: Context, node: DictDisplay): string {
@@ -203,11 +195,12 @@ function comparison(cx: Context, node: Comparison): string {
 function compare(cx: Context, operator: ComparisonOperator, left: string, right: string, waits: boolean): string {
   switch (operator) {
     case "==":
-      return cx.call("equals", left, right);
+      return equal(cx, left, right);
     case "is":
       return cx.call("identical", left, right);
     case "in":
-      return waits ? `(yield* ${cx.call("isInOrSuspend", left, right)})` : cx.call("isIn", left, right);
+      if (waits) return `(yield* ${cx.call("isInOrSuspend", left, right)})`;
+      return holding(cx, [left, right], ([item, container]) => viaObject(cx, "contains", "contains", container, item));
     case "!=":
       return `!${compare(cx, "==", left, right, waits)}`;
     case "is not":
@@ -215,6 +208,6 @@ function compare(cx: Context, operator: ComparisonOperator, left: string, right:
     case "not in":
       return `!${compare(cx, "in", left, right, waits)}`;
     default:
-      return cx.call(ORDER[operator], left, right);
+      return ordered(cx, operator, left, right);
   }
 }

@@ -5,6 +5,7 @@ import type { Expression } from "@shio/parser";
 import { builtinCall } from "./calls.ts";
 import { type Context, lines } from "./context.ts";
 import { unchanging, value } from "./expressions.ts";
+import { arithmetic } from "./operators.ts";
 import { assign, assignEach, fixedItems } from "./targets.ts";
 
 export interface Iteration {
@@ -29,15 +30,35 @@ export function declare({ given }: Iteration): string {
 }
 
 function general(cx: Context, target: Expression, iterable: Expression): Iteration {
-  const [items, item] = [cx.fresh("items"), cx.fresh("item")];
-  const waits = cx.waiting.iterates(iterable);
   const source = iterable.kind === "List" ? unchanging(cx, iterable) : value(cx, iterable);
+  if (cx.waiting.iterates(iterable)) return waiting(cx, target, source);
+  const { items, at, item, advance } = walker(cx);
   return {
-    given: { [items]: cx.call(waits ? "iterateOrSuspend" : "iterate", source) },
+    given: { [items]: cx.call("walk", source) },
+    loop: (body) => lines(`for (let ${at} = 0; ; ) {`, advance, assign(cx, target, item), body, "}"),
+  };
+}
+
+/** The names for going through what `walk` gives, and the statements that take the next item or leave the loop. */
+function walker(cx: Context): Record<"items" | "at" | "item" | "advance", string> {
+  const [items, at, item] = [cx.fresh("items"), cx.fresh("at"), cx.fresh("item")];
+  const advance = lines(
+    `let ${item};`,
+    `if (${at} < (${items}.length ?? 0)) ${item} = ${items}[${at}++];`,
+    `else if (!${items}.next || (${item} = ${items}.next()).done) break;`,
+    `else ${item} = ${item}.value;`,
+  );
+  return { items, at, item, advance };
+}
+
+function waiting(cx: Context, target: Expression, source: string): Iteration {
+  const [items, item] = [cx.fresh("items"), cx.fresh("item")];
+  return {
+    given: { [items]: cx.call("iterateOrSuspend", source) },
     loop: (body) =>
       lines(
         `for (const ${item} of ${items}) {`,
-        waits && `if (${item} instanceof ${cx.helper("Wait")}) { yield ${item}; continue; }`,
+        `if (${item} instanceof ${cx.helper("Wait")}) { yield ${item}; continue; }`,
         assign(cx, target, item),
         body,
         "}",
@@ -53,7 +74,7 @@ function counted(cx: Context, target: Expression, call: Expression): Iteration {
       const start = `let { start: ${at}, stop: ${stop}, step: ${step} } = ${range}`;
       const goesOn = `${step} > 0 ? ${at} < ${stop} : ${at} > ${stop}`;
       return lines(
-        `for (${start}; ${goesOn}; ${at} = ${cx.call("add", at, step)}) {`,
+        `for (${start}; ${goesOn}; ${at} = ${arithmetic(cx, "+", [at, step])}) {`,
         assign(cx, target, at),
         body,
         "}",
@@ -63,18 +84,18 @@ function counted(cx: Context, target: Expression, call: Expression): Iteration {
 }
 
 function enumerated(cx: Context, targets: Expression[], source: Expression, start?: Expression): Iteration {
-  const [items, item, first, at] = [cx.fresh("items"), cx.fresh("item"), cx.fresh("first"), cx.fresh("at")];
-  const kept = cx.temporary();
+  const { items, at, item, advance } = walker(cx);
+  const [first, count, kept] = [cx.fresh("first"), cx.fresh("count"), cx.temporary()];
   return {
     given: {
       [first]: `(${kept} = ${value(cx, source)}, ${start ? cx.call("toInteger", value(cx, start)) : 0})`,
-      [items]: cx.call("iterate", kept),
+      [items]: cx.call("walk", kept),
     },
     loop: (body) =>
       lines(
-        `let ${at} = ${cx.call("sub", first, "1")};`,
-        `for (const ${item} of ${items}) {`,
-        assignEach(cx, targets, [cx.call("add", at, "1"), item], [at, item]),
+        `for (let ${at} = 0, ${count} = ${first}; ; ${count} = ${arithmetic(cx, "+", [count, "1"])}) {`,
+        advance,
+        assignEach(cx, targets, [count, item], [count, item]),
         body,
         "}",
       ),
@@ -82,19 +103,20 @@ function enumerated(cx: Context, targets: Expression[], source: Expression, star
 }
 
 function zipped(cx: Context, targets: Expression[], left: Expression, right: Expression): Iteration {
-  const [items, item, others, other] = [cx.fresh("items"), cx.fresh("item"), cx.fresh("others"), cx.fresh("other")];
+  const [one, other] = [walker(cx), walker(cx)];
   const [first, second] = [cx.temporary(), cx.temporary()];
+  const pair = [one.item, other.item];
   return {
     given: {
-      [items]: `(${first} = ${value(cx, left)}, ${second} = ${value(cx, right)}, ${cx.call("iterate", first)})`,
-      [others]: `${cx.call("iterate", second)}[Symbol.iterator]()`,
+      [one.items]: `(${first} = ${value(cx, left)}, ${second} = ${value(cx, right)}, ${cx.call("walk", first)})`,
+      [other.items]: cx.call("walk", second),
     },
     loop: (body) =>
       lines(
-        `for (const ${item} of ${items}) {`,
-        `const ${other} = ${others}.next();`,
-        `if (${other}.done) break;`,
-        assignEach(cx, targets, [item, `${other}.value`]),
+        `for (let ${one.at} = 0, ${other.at} = 0; ; ) {`,
+        one.advance,
+        other.advance,
+        assignEach(cx, targets, pair, pair),
         body,
         "}",
       ),

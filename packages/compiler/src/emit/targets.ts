@@ -3,6 +3,7 @@ import { type Context, known, lines, literal } from "./context.ts";
 import { drained, value } from "./expressions.ts";
 import { onFloats } from "./floats.ts";
 import { load, store } from "./names.ts";
+import { arithmetic, viaObject } from "./operators.ts";
 
 /** Statements that assign `code` to a target. They evaluate it once, and first. */
 export function assign(cx: Context, target: Expression, code: string): string {
@@ -16,7 +17,14 @@ export function assign(cx: Context, target: Expression, code: string): string {
       return unpack(cx, target, code);
     case "Subscript": {
       const item = cx.temporary();
-      const set = cx.call("setItem", value(cx, target.object), value(cx, target.index), drained(cx, target, item));
+      const set = viaObject(
+        cx,
+        "setItem",
+        "setItem",
+        value(cx, target.object),
+        value(cx, target.index),
+        drained(cx, target, item),
+      );
       return lines(`${item} = ${code};`, `${set};`);
     }
     default:
@@ -46,12 +54,9 @@ export function fixedItems(node: Expression, count?: number): Expression[] | und
 
 export function augment(cx: Context, node: AugmentedAssign): string {
   const { target, operator } = node;
-  const combine = (current: string): string => {
-    const operand = drained(cx, node.value);
-    return operator === "+"
-      ? cx.call("addInPlace", current, operand)
-      : cx.call("augment", literal(operator), current, operand);
-  };
+  const general = (a: string, b: string): string =>
+    operator === "+" ? cx.call("addInPlace", a, b) : cx.call("augment", literal(operator), a, b);
+  const combine = (current: string): string => arithmetic(cx, operator, [current, drained(cx, node.value)], general);
   if (target.kind !== "Subscript") {
     const formula = { ...node, kind: "Binary", left: target, right: node.value } as const;
     return assign(cx, target, onFloats(cx, formula, combine(current(cx, target))));
@@ -60,7 +65,7 @@ export function augment(cx: Context, node: AugmentedAssign): string {
   return lines(
     `${object} = ${value(cx, target.object)};`,
     `${index} = ${value(cx, target.index)};`,
-    `${cx.call("setItem", object, index, combine(cx.call("getItem", object, index)))};`,
+    `${viaObject(cx, "setItem", "setItem", object, index, combine(viaObject(cx, "getItem", "getItem", object, index)))};`,
   );
 }
 
@@ -78,9 +83,11 @@ function unpack(cx: Context, target: Collection, code: string): string {
   const parts = cx.temporary();
   const star = target.items.findIndex((item) => item.kind === "Starred");
   const source = drained(cx, target, code);
+  const count = target.items.length;
+  const fits = `(${parts} = ${source})?.constructor === ${cx.helper("Tuple")} && ${parts}.items.length === ${count}`;
   const split =
     star < 0
-      ? cx.call("unpack", source, String(target.items.length))
-      : cx.call("unpackStarred", source, String(star), String(target.items.length - star - 1));
+      ? `${fits} ? ${parts}.items : ${cx.call("unpack", parts, String(count))}`
+      : cx.call("unpackStarred", source, String(star), String(count - star - 1));
   return lines(`${parts} = ${split};`, ...target.items.map((item, index) => assign(cx, item, `${parts}[${index}]`)));
 }

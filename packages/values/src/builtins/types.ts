@@ -2,9 +2,11 @@ import { toInteger, toReal } from "../calls/arguments.ts";
 import { callOrSuspend } from "../calls/call.ts";
 import { entryOf } from "../calls/direct.ts";
 import { defineFunctions } from "../calls/function.ts";
+import { ONE_ITEM } from "../calls/shape.ts";
 import { Dict, dictFromKeys, dictMethods } from "../collections/dict.ts";
 import { Range, rangeMethods } from "../collections/range.ts";
-import { List, listMethods, Tuple, tupleMethods } from "../collections/sequences.ts";
+import { listMethods, tupleMethods } from "../collections/sequence-methods.ts";
+import { List, Tuple } from "../collections/sequences.ts";
 import { frozenSetMethods, ShioSet, setMethods } from "../collections/set.ts";
 import { Slice } from "../collections/slice.ts";
 import { variadic } from "../core/definitions.ts";
@@ -55,7 +57,7 @@ function toMap(callee: Value, sources: Value[]): Value {
   if (only === undefined) fail("TypeError", "map() must have at least two arguments.");
   const results =
     sources.length === 1
-      ? mapped(only, entryOf(callee, 1, true))
+      ? mapped(only, entryOf(callee, ONE_ITEM))
       : mapped(zipped(sources, false), (row) => callOrSuspend(callee, toArray(row)));
   return new ShioIterator("map", results, true);
 }

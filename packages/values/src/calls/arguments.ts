@@ -1,7 +1,7 @@
 import type { Value } from "../core/value.ts";
 import { Decimal } from "../decimal/decimal.ts";
 import { fail } from "../errors/exception.ts";
-import { asDouble } from "../numbers/float.ts";
+import { asDouble, Float } from "../numbers/float.ts";
 import { asInt, type Int } from "../numbers/int.ts";
 import { typeLabel } from "../operators/access.ts";
 
@@ -27,6 +27,7 @@ export function toText(value: Value, subject = ""): string {
 
 /** An argument that must be a number of any kind. */
 export function toReal(value: Value): number {
+  if (value instanceof Float) return value.value;
   if (value instanceof Decimal) return value.toNumber();
   return asDouble(value) ?? fail("TypeError", `must be real number, not ${typeLabel(value)}`);
 }

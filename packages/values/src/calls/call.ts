@@ -6,6 +6,7 @@ import { fail } from "../errors/exception.ts";
 import { getAttribute, typeLabel } from "../operators/access.ts";
 import { entryOf } from "./direct.ts";
 import { Fn } from "./function.ts";
+import { ONE_ITEM } from "./shape.ts";
 
 export function callOrSuspend(callee: Value, args: Value[], keywords?: Keywords): Value | Task {
   if (callee instanceof Fn) return callee.invoke(args, keywords);
@@ -53,9 +54,9 @@ export function callEach(callee: Value, items: Value[], proceed: (results: Value
     for (const item of items.slice(results.length)) results.push(yield* settle(callOrSuspend(callee, [item])));
     return proceed(results);
   }
-  const entry = entryOf(callee, 1, true);
-  for (const item of items) {
-    const result = entry(item);
+  const entry = entryOf(callee, ONE_ITEM);
+  for (let at = 0; at < items.length; at++) {
+    const result = entry(items[at]);
     if (result instanceof Task) return new Task(resume(result));
     results.push(result);
   }

@@ -1,20 +1,22 @@
-// A call with a known number of positional arguments needs no array and no binding: compiled code asks for the
+// A call whose arguments are all written out needs no array, no map and no binding: compiled code asks for the
 // JavaScript function, and calls it itself. The engine then sees one target at each site, and can inline it.
 
 import { BuiltinType } from "../builtins/type.ts";
+import type { MethodTable } from "../core/definitions.ts";
 import type { Value } from "../core/value.ts";
-import { findMethod, getAttribute } from "../operators/access.ts";
+import { findMethod, getAttribute, methodTableOf } from "../operators/access.ts";
 import { callOrSuspend } from "./call.ts";
 import { Fn, type Loose } from "./function.ts";
+import { type CallShape, splitArguments } from "./shape.ts";
 
-/** What calls `callee` with `count` arguments. `waits` says whether one may be an iterator that waits. */
-export function entryOf(callee: Value, count: number, waits: boolean): Loose {
+/** What calls `callee` with arguments of this shape. */
+export function entryOf(callee: Value, shape: CallShape): Loose {
   const fn = callee instanceof Fn ? callee : callee instanceof BuiltinType ? callee.construct : undefined;
-  return fn?.entry(count, waits) ?? generalEntry(callee);
+  return fn?.entry(shape) ?? generalEntry(callee, shape);
 }
 
-function generalEntry(callee: Value): Loose {
-  return (...args) => callOrSuspend(callee, args as Value[]);
+function generalEntry(callee: Value, shape: CallShape): Loose {
+  return (...args) => callOrSuspend(callee, ...splitArguments(shape, args));
 }
 
 /** One place that calls a method. Its entries take the object, then the arguments. */
@@ -22,26 +24,28 @@ export class MethodSite {
   /** While the object's constructor is `owner`, `entry` serves without a look-up. */
   owner: unknown = MethodSite;
   entry: Loose | undefined = undefined;
+  /** The table that `entry` came from. */
+  private table: MethodTable | undefined = undefined;
 
   constructor(
     private readonly name: string,
-    private readonly count: number,
-    private readonly waits: boolean,
+    private readonly shape: CallShape,
   ) {}
 
   find(object: Value): Loose {
     const field = typeof object === "object" ? object?.attribute(this.name) : undefined;
-    const method = field === undefined ? findMethod(object, this.name) : undefined;
-    if (method === undefined) return withoutSelf(field === undefined ? getAttribute(object, this.name) : field);
-    const entry = method.entry(this.count, this.waits);
-    if (typeof object !== "object" || object?.isUniform) {
-      this.owner = object?.constructor;
-      this.entry = entry;
-    }
-    return entry;
+    if (field !== undefined) return this.withoutSelf(field);
+    const table = methodTableOf(object);
+    if (table === this.table && this.entry !== undefined) return this.entry;
+    const method = findMethod(object, this.name);
+    if (method === undefined) return this.withoutSelf(getAttribute(object, this.name));
+    this.owner = typeof object !== "object" || object?.isUniform ? object?.constructor : MethodSite;
+    this.table = table;
+    this.entry = method.entry(this.shape);
+    return this.entry;
   }
-}
 
-function withoutSelf(callee: Value): Loose {
-  return (_, ...args) => callOrSuspend(callee, args as Value[]);
+  private withoutSelf(callee: Value): Loose {
+    return (_, ...args) => callOrSuspend(callee, ...splitArguments(this.shape, args));
+  }
 }

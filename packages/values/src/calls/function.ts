@@ -3,6 +3,7 @@ import { ShioObject } from "../core/object.ts";
 import type { Task } from "../core/suspension.ts";
 import type { Keywords, Value } from "../core/value.ts";
 import { typeLabel } from "../operators/access.ts";
+import { type CallShape, splitArguments } from "./shape.ts";
 import { Signature } from "./signature.ts";
 
 export type Loose = (...args: unknown[]) => Value | Task;
@@ -49,17 +50,25 @@ export class Fn extends ShioObject {
     return signature.apply(this.name, args, keywords, this.impl);
   }
 
-  /** A JavaScript function that takes `count` positional arguments as they are, if there is one. */
-  entry(count: number, waits: boolean): Loose | undefined {
+  /** A JavaScript function that takes arguments of this shape as they are, if there is one. */
+  entry(shape: CallShape): Loose | undefined {
     this.parsed ??= Signature.of(this.signature);
     const impl = this.impl as Loose;
-    if (this.parsed.isDirect(count, waits)) return impl;
-    return this.parsed.isAllRest(waits) ? gathering(impl) : undefined;
+    if (shape.keywords.length > 0) return arranging(impl, this.parsed.sourcesOf(shape, 0));
+    if (this.parsed.isDirect(shape.count, shape.waits)) return impl;
+    return this.parsed.isAllRest(shape.waits) ? gathering(impl) : undefined;
   }
 }
 
 function gathering(impl: Loose): Loose {
   return (...args) => impl(args);
+}
+
+/** Gives each parameter the argument at its source. */
+function arranging(impl: Loose, sources: number[] | undefined): Loose | undefined {
+  if (sources === undefined) return undefined;
+  if (sources.every((source, slot) => source === slot)) return impl;
+  return (...args) => impl(...sources.map((source) => (source < 0 ? undefined : args[source])));
 }
 
 export class BuiltinFn extends Fn {
@@ -106,15 +115,15 @@ export class Method {
     return this.parsed.apply(this.name, args, keywords, (...bound) => impl(self, ...bound));
   }
 
-  /** A JavaScript function that takes the object and `count` positional arguments. */
-  entry(count: number, waits: boolean): Loose {
+  /** A JavaScript function that takes the object, and then arguments of this shape. */
+  entry(shape: CallShape): Loose {
     this.parsed ??= Signature.of(this.signature);
-    if (this.parsed.isDirect(count, waits)) return this.impl as Loose;
-    return this.parsed.isAllRest(waits) ? this.gatheringEntry : this.bindingEntry;
+    const impl = this.impl as Loose;
+    const binding: Loose = (self, ...args) => this.invokeOn(self as Value, ...splitArguments(shape, args));
+    if (shape.keywords.length > 0) return arranging(impl, this.parsed.sourcesOf(shape, 1)) ?? binding;
+    if (this.parsed.isDirect(shape.count, shape.waits)) return impl;
+    return this.parsed.isAllRest(shape.waits) ? (self, ...args) => impl(self, args) : binding;
   }
-
-  private readonly gatheringEntry: Loose = (self, ...args) => (this.impl as Loose)(self, args);
-  private readonly bindingEntry: Loose = (self, ...args) => this.invokeOn(self as Value, args as Value[], undefined);
 }
 
 export function indexMethods(table: MethodTable): Map<string, Method> {

@@ -5,6 +5,7 @@ import type { Keywords, Value } from "../core/value.ts";
 import { fail } from "../errors/exception.ts";
 import { drain, mayWait } from "../iteration/iterator.ts";
 import { settle } from "./call.ts";
+import type { CallShape } from "./shape.ts";
 
 interface Parameter {
   readonly name: string;
@@ -74,6 +75,24 @@ export class Signature {
   /** Whether positional arguments all go to `*rest` as they are, and no other parameter needs one. */
   isAllRest(waits: boolean): boolean {
     return this.takesOnlyRest && !(waits && this.drained.length > 0);
+  }
+
+  /**
+   * For each slot, after `before` leading ones, the place of its argument in the call, or -1. Undefined unless the
+   * arguments fit, and none has to be collected or drained.
+   */
+  sourcesOf({ count, keywords, waits }: CallShape, before: number): number[] | undefined {
+    if (count > this.mostDirect || (waits && this.drained.length > 0)) return undefined;
+    const sources: number[] = [];
+    while (sources.length < before + count) sources.push(sources.length);
+    for (let at = 0; at < keywords.length; at++) {
+      const slot = this.byKeyword.get(keywords[at] as string)?.slot;
+      if (slot === undefined || slot < count) return undefined;
+      while (sources.length <= before + slot) sources.push(-1);
+      sources[before + slot] = before + count + at;
+    }
+    for (let slot = count; slot < this.required; slot++) if ((sources[before + slot] ?? -1) < 0) return undefined;
+    return sources;
   }
 
   /** Whether the call cannot fit parameters that are all positional-only. */

@@ -1,5 +1,5 @@
 import { defineMethods, type MethodTable, variadic } from "../core/definitions.ts";
-import { Keyed, WIDEST_ROW } from "../core/keyed.ts";
+import { Keyed } from "../core/keyed.ts";
 import type { HashKey, Operator } from "../core/object.ts";
 import type { Keywords, Value } from "../core/value.ts";
 import { exceptions, fail } from "../errors/exception.ts";
@@ -12,26 +12,23 @@ import { Tuple } from "./sequences.ts";
 import { DictView, KeyedIterator } from "./views.ts";
 
 export class Dict extends Keyed {
-  /** The keys in order, kept between calls of `popitem`, since a Map cannot be read from its end. */
-  private keyStack: Value[] | undefined = undefined;
-
   static from(entries: Iterable<readonly [Value, Value]>): Dict {
     return new Dict().setAll(entries);
   }
 
   /** It keeps both arrays, and never changes `keys`. */
   static ofDistinct(keys: readonly string[], items: Value[]): Dict {
-    return keys.length <= WIDEST_ROW
-      ? new Dict(keys, items)
-      : Dict.from(keys.map((key, place) => [key, items[place] as Value]));
+    return new Dict(keys, items);
   }
 
   get typeName(): string {
     return "dict";
   }
 
-  entries(): IterableIterator<[Value, Value]> {
-    return this.map.entries();
+  /** As they are now. */
+  entries(): [Value, Value][] {
+    const items = this.itemList();
+    return this.keyList().map((key, place) => [key, items[place] as Value]);
   }
 
   getOr(key: Value, fallback: Value): Value {
@@ -51,7 +48,7 @@ export class Dict extends Keyed {
 
   override repr(): string {
     const pair = ([key, item]: [Value, Value]): string => `${repr(key)}: ${repr(item)}`;
-    return reprOnce(this, "{...}", () => `{${Array.from(this.map, pair).join(", ")}}`);
+    return reprOnce(this, "{...}", () => `{${this.entries().map(pair).join(", ")}}`);
   }
 
   override hashKey(): HashKey {
@@ -60,8 +57,8 @@ export class Dict extends Keyed {
 
   override equals(other: Value): boolean {
     if (!(other instanceof Dict) || other.size !== this.size) return false;
-    for (const [key, item] of this.map) if (!other.hasEntry(key, item)) return false;
-    return true;
+    const items = this.itemList();
+    return this.keyList().every((key, place) => other.hasEntry(key, items[place] as Value));
   }
 
   hasEntry(key: Value, item: Value): boolean {
@@ -74,7 +71,7 @@ export class Dict extends Keyed {
   }
 
   override reversed(): Iterable<Value> {
-    return [...this.map.keys()].reverse();
+    return this.keyList().toReversed();
   }
 
   override getItem(key: Value): Value {
@@ -94,28 +91,18 @@ export class Dict extends Keyed {
     if (!this.delete(key)) throw exceptions.KeyError.create(key);
   }
 
-  override delete(key: Value): boolean {
-    this.keyStack = undefined;
-    return super.delete(key);
-  }
-
-  override clear(): void {
-    this.keyStack = undefined;
-    super.clear();
-  }
-
   popLast(): Tuple {
     if (this.size === 0) fail("KeyError", "popitem(): dictionary is empty");
-    if (this.keyStack?.length !== this.size) this.keyStack = [...this.map.keys()];
-    const key = this.keyStack.pop() as Value;
+    const key = this.lastKey() as Value;
     const entry = new Tuple([key, this.getItem(key)]);
-    super.delete(key);
+    this.delete(key);
     return entry;
   }
 
   /** Takes in a mapping or pairs, then keywords, as `dict(...)` does. */
   update(source: Value | undefined, keywords?: Keywords): this {
-    if (source !== undefined) this.setAll(source instanceof Dict ? source.map : pairsOf(source));
+    if (source instanceof Dict) this.absorb(source);
+    else if (source !== undefined) this.setAll(pairsOf(source));
     return keywords ? this.setAll(keywords) : this;
   }
 
@@ -133,12 +120,8 @@ export class Dict extends Keyed {
 
   override copyWith(copyItem: (item: Value) => Value): Value {
     const copied = this.blank();
-    if (this.rowKeys.length > 0) {
-      copied.rowKeys = this.rowKeys;
-      copied.rowItems = this.rowItems.map((item) => copyItem(item));
-      return copied;
-    }
-    for (const [key, item] of this.map) copied.set(key, copyItem(item));
+    copied.absorb(this);
+    copied.itemSlots = copied.itemSlots.map((item) => copyItem(item));
     return copied;
   }
 

@@ -3,99 +3,138 @@ import { quickDouble } from "../numbers/float.ts";
 import { widePoints } from "../text/code-points.ts";
 import { Tuple } from "./sequences.ts";
 
-// Long lists of numbers, strings or tuples of them are ordered without comparing in JavaScript: each column of keys is
-// turned into ranks by the engine's own sort, and the ranks are counted into place, last column first.
+// Long lists of numbers, strings or tuples of them are ordered without comparing: each key is spelled as a few unsigned
+// words that order as it does, and the words are counted into place, from the last digit of the last to the first.
 
-/** Changes `order` to the stable order of `keys`; undefined when they are not all of one simple kind. */
-export function orderByRanks(keys: Value[], order: number[]): number[] | undefined {
-  return rankColumns(keys)?.reduceRight(countIntoPlace, order);
+/** One word of every key. */
+type Column = Uint32Array;
+
+/** The positions of `keys` in their stable order; undefined when they are not all of one simple kind. */
+export function orderByRanks(keys: readonly Value[], descending: boolean): Uint32Array | undefined {
+  const columns = columnsOf(keys);
+  if (columns === undefined) return undefined;
+  const order = new Uint32Array(keys.length);
+  for (let at = 0; at < order.length; at++) order[at] = descending ? order.length - 1 - at : at;
+  return columns.reduceRight(orderByColumn, order);
 }
 
-function rankColumns(keys: Value[]): Int32Array[] | undefined {
+function columnsOf(keys: readonly Value[]): Column[] | undefined {
   const [first] = keys;
-  if (!(first instanceof Tuple)) {
-    const packed = typeof first === "string" ? rankShortTexts(keys) : undefined;
-    if (packed) return packed;
-    const ranks = typeof first === "string" ? rankTexts(keys) : rankNumbers(keys);
-    return ranks && [ranks];
-  }
-  const width = first.items.length;
-  if (width > 4 || !keys.every((key): key is Tuple => key instanceof Tuple && key.items.length === width))
-    return undefined;
-  const columns = first.items.map((_, column) => rankColumns(keys.map((key) => key.items[column] as Value)));
-  return columns.every((ranks) => ranks !== undefined) ? columns.flat() : undefined;
+  if (typeof first === "string") return spellShortTexts(keys) ?? rankTexts(keys);
+  if (!(first instanceof Tuple)) return spellInts(keys) ?? spellDoubles(keys);
+  if (first.items.length > 4) return undefined;
+  const columns = first.items.map((_, part) => {
+    const parts = partsOf(keys, part, first.items.length);
+    return parts && columnsOf(parts);
+  });
+  return columns.length > 0 && columns.every((column) => column !== undefined) ? columns.flat() : undefined;
 }
 
-/** Seven ASCII characters fit in a double, which sorts far faster than a string. Ids, codes and dates are this short. */
-function rankShortTexts(keys: Value[]): Int32Array[] | undefined {
-  const columns: Float64Array[] = [];
+/** One item of each key, if all are tuples of this width. */
+function partsOf(keys: readonly Value[], part: number, width: number): Value[] | undefined {
+  const parts = new Array<Value>(keys.length);
   for (let at = 0; at < keys.length; at++) {
     const key = keys[at];
-    if (typeof key !== "string" || key.length > 21) return undefined;
-    for (let from = 0; from < key.length; from += 7) {
-      let packed = 0;
-      for (let place = from; place < from + 7; place++) {
-        const unit = place < key.length ? key.charCodeAt(place) + 1 : 0;
-        if (unit > 127) return undefined;
-        packed = packed * 128 + unit;
-      }
-      columns[from / 7] ??= new Float64Array(keys.length);
-      (columns[from / 7] as Float64Array)[at] = packed;
-    }
+    if (!(key instanceof Tuple) || key.items.length !== width) return undefined;
+    parts[at] = key.items[part] as Value;
   }
-  return columns.map(rankDoubles);
+  return parts;
 }
 
-function rankTexts(keys: Value[]): Int32Array | undefined {
+/** Four ASCII characters to a word. Ids, codes and dates are this short. */
+function spellShortTexts(keys: readonly Value[]): Column[] | undefined {
+  const columns: Column[] = [];
+  for (let at = 0; at < keys.length; at++) {
+    const key = keys[at];
+    if (typeof key !== "string" || key.length > 20) return undefined;
+    while (columns.length * 4 < key.length) columns.push(new Uint32Array(keys.length));
+    for (let place = 0; place < key.length; place++) {
+      const unit = key.charCodeAt(place) + 1;
+      if (unit > 127) return undefined;
+      ((columns[place >> 2] as Column)[at] as number) |= unit << (21 - 7 * (place & 3));
+    }
+  }
+  return columns;
+}
+
+function rankTexts(keys: readonly Value[]): Column[] | undefined {
   const ranks = new Map<Value, number>();
   for (const key of keys) ranks.set(key, 0);
   const distinct = [...ranks.keys()];
   if (!distinct.every((key) => typeof key === "string" && widePoints(key) === undefined)) return undefined;
   distinct.sort();
   for (let rank = 0; rank < distinct.length; rank++) ranks.set(distinct[rank] as Value, rank);
-  const ranked = new Int32Array(keys.length);
-  for (let at = 0; at < keys.length; at++) ranked[at] = ranks.get(keys[at] as Value) as number;
-  return ranked;
+  const column = new Uint32Array(keys.length);
+  for (let at = 0; at < keys.length; at++) column[at] = ranks.get(keys[at] as Value) as number;
+  return [column];
 }
 
-function rankNumbers(keys: Value[]): Int32Array | undefined {
-  const numbers = new Float64Array(keys.length);
+function spellInts(keys: readonly Value[]): Column[] | undefined {
+  const column = new Uint32Array(keys.length);
   for (let at = 0; at < keys.length; at++) {
-    const number = quickDouble(keys[at] as Value);
+    const key = keys[at];
+    if (typeof key !== "number" || (key | 0) !== key) return undefined;
+    column[at] = key ^ (1 << 31);
+  }
+  return [column];
+}
+
+/** A double's bits order as it does, once those of a negative one are all flipped, and a positive one's sign is set. */
+function spellDoubles(keys: readonly Value[]): Column[] | undefined {
+  const [high, low] = [new Uint32Array(keys.length), new Uint32Array(keys.length)];
+  const bits = new DataView(new ArrayBuffer(8));
+  for (let at = 0; at < keys.length; at++) {
+    const number = quickDouble(keys[at] as Value) + 0;
     if (Number.isNaN(number)) return undefined;
-    numbers[at] = number;
+    bits.setFloat64(0, number);
+    high[at] = bits.getInt32(0) ^ (number < 0 ? -1 : 1 << 31);
+    low[at] = bits.getInt32(4) ^ (number < 0 ? -1 : 0);
   }
-  return rankDoubles(numbers);
+  return [high, low];
 }
 
-function rankDoubles(numbers: Float64Array): Int32Array {
-  let [least, most, areWhole] = [Infinity, -Infinity, true];
-  for (const number of numbers) {
-    least = Math.min(least, number);
-    most = Math.max(most, number);
-    areWhole &&= Number.isInteger(number);
+/** It counts from the least word, so that only the digits in which words differ take a pass. */
+function orderByColumn(order: Uint32Array, column: Column): Uint32Array {
+  const [least, most] = extentOf(column);
+  const width = 32 - Math.clz32(most - least);
+  const digitWidth = Math.ceil(width / Math.ceil(width / Math.min(32 - Math.clz32(column.length), 14)));
+  let placed = order;
+  for (let shift = 0; shift < width; shift += digitWidth) {
+    const digits = digitsOf(column, least | 0, shift, digitWidth);
+    placed = countIntoPlace(placed, digits, startsOf(digits, digitWidth));
   }
-  const sorted = areWhole && most - least < 4 * numbers.length ? undefined : numbers.slice().sort();
-  const ranked = new Int32Array(numbers.length);
-  for (let at = 0; at < numbers.length; at++) {
-    ranked[at] = sorted === undefined ? (numbers[at] as number) - least : countBelow(sorted, numbers[at] as number);
-  }
-  return ranked;
+  return placed;
 }
 
-function countBelow(sorted: Float64Array, number: number): number {
-  let low = 0;
-  for (let size = sorted.length; size > 1; size -= size >>> 1) {
-    low += (size >>> 1) * +((sorted[low + (size >>> 1) - 1] as number) < number);
+function extentOf(column: Column): [least: number, most: number] {
+  const extent = Uint32Array.of(-1, 0);
+  for (let at = 0; at < column.length; at++) {
+    if ((column[at] as number) < (extent[0] as number)) extent[0] = column[at] as number;
+    if ((column[at] as number) > (extent[1] as number)) extent[1] = column[at] as number;
   }
-  return low;
+  return [extent[0] as number, extent[1] as number];
 }
 
-function countIntoPlace(order: number[], ranks: Int32Array): number[] {
-  const starts = new Int32Array(ranks.reduce((a, b) => Math.max(a, b)) + 2);
-  for (let at = 0; at < ranks.length; at++) (starts[(ranks[at] as number) + 1] as number)++;
-  for (let rank = 1; rank < starts.length; rank++) (starts[rank] as number) += starts[rank - 1] as number;
-  const placed = order.slice();
-  for (const at of order) placed[(starts[ranks[at] as number] as number)++] = at;
+function digitsOf(column: Column, least: number, shift: number, width: number): Uint16Array {
+  const digits = new Uint16Array(column.length);
+  for (let at = 0; at < column.length; at++)
+    digits[at] = (((column[at] as number) - least) >>> shift) & ((1 << width) - 1);
+  return digits;
+}
+
+/** Where the first key with each digit goes. */
+function startsOf(digits: Uint16Array, width: number): Int32Array {
+  const starts = new Int32Array((1 << width) + 1);
+  for (let at = 0; at < digits.length; at++) (starts[(digits[at] as number) + 1] as number)++;
+  for (let digit = 1; digit < starts.length; digit++) (starts[digit] as number) += starts[digit - 1] as number;
+  return starts;
+}
+
+function countIntoPlace(order: Uint32Array, digits: Uint16Array, starts: Int32Array): Uint32Array {
+  const placed = new Uint32Array(order.length);
+  for (let turn = 0; turn < order.length; turn++) {
+    const at = order[turn] as number;
+    placed[(starts[digits[at] as number] as number)++] = at;
+  }
   return placed;
 }

@@ -1,28 +1,26 @@
-import { toSize } from "../calls/arguments.ts";
 import { ambient } from "../core/ambient.ts";
-import { defineMethods, type MethodTable } from "../core/definitions.ts";
-import { type HashKey, type Operator, type Ordering, ShioObject } from "../core/object.ts";
+import type { MethodTable } from "../core/definitions.ts";
+import { type HashKey, inherit, type Operator, type Ordering, ShioObject } from "../core/object.ts";
 import { willChange } from "../core/purity.ts";
 import type { ShioType } from "../core/type.ts";
 import type { Value } from "../core/value.ts";
 import { fail } from "../errors/exception.ts";
 import { checkItemCount } from "../errors/limits.ts";
 import { isIterable, iterate, toArray } from "../iteration/iterator.ts";
-import { asInt } from "../numbers/int.ts";
 import { typeLabel } from "../operators/access.ts";
 import { repeatCount } from "../operators/arithmetic.ts";
 import { holds, isOrdered, isSameOrEqual } from "../operators/comparison.ts";
 import { repr, reprOnce } from "../text/repr.ts";
 import { hashPart, mixHash, refuseHash } from "./hashing.ts";
+import { listMethods, tupleMethods } from "./sequence-methods.ts";
 import { Slice, toPosition } from "./slice.ts";
-import { sortThen } from "./sorting.ts";
 
 /** What lists and tuples share. `items` is adopted, and is always changed in place so that loops over it stay live. */
 export abstract class Sequence extends ShioObject {
   abstract readonly items: Value[];
 
-  protected abstract withItems(items: Value[]): Sequence;
-  protected abstract isSameKind(other: Value): other is Sequence;
+  abstract withItems(items: Value[]): Sequence;
+  abstract isSameKind(other: Value): other is Sequence;
 
   override truthy(): boolean {
     return this.items.length > 0;
@@ -51,31 +49,31 @@ export abstract class Sequence extends ShioObject {
   }
 
   override equals(other: Value): boolean {
-    if (!this.isSameKind(other) || this.items.length !== other.items.length) return false;
-    return this.commonLength(other) === this.items.length;
+    if (!this.isSameKind(other)) return false;
+    return this.items.length === other.items.length && commonLength(this.items, other.items) === this.items.length;
   }
 
   override order(ordering: Ordering, other: Value): boolean | undefined {
     if (!this.isSameKind(other)) return undefined;
-    const at = this.commonLength(other);
+    const at = commonLength(this.items, other.items);
     if (at === this.items.length || at === other.items.length)
       return holds(ordering, this.items.length, other.items.length);
     return isOrdered(ordering, this.items[at] as Value, other.items[at] as Value);
   }
 
-  private commonLength(other: Sequence): number {
-    const shorter = Math.min(this.items.length, other.items.length);
-    let at = 0;
-    while (at < shorter && isSameOrEqual(this.items[at] as Value, other.items[at] as Value)) at++;
-    return at;
+  override getItem(index: Value): Value {
+    const { items } = this;
+    if (typeof index === "number" && index >= 0 && index < items.length) return items[index] as Value;
+    return this.getOtherItem(index);
   }
 
-  override getItem(index: Value): Value {
+  private getOtherItem(index: Value): Value {
+    if (index === -1 && this.items.length > 0) return this.items[this.items.length - 1] as Value;
     if (typeof index === "object" && index instanceof Slice) return this.withItems(index.select(this.items));
     return this.items[this.position(index, "index")] as Value;
   }
 
-  protected position(index: Value, role: string): number {
+  position(index: Value, role: string): number {
     const at = toPosition(index, this.items.length);
     if (at !== undefined && at >= 0) return at;
     const kind = this instanceof List ? "list" : "tuple";
@@ -87,14 +85,27 @@ export abstract class Sequence extends ShioObject {
     if (operator === "*") return this.withItems(repeatItems(this.items, repeatCount(other)));
     if (operator !== "+" || reflected || !this.isSameKind(other)) return undefined;
     checkItemCount(this.items.length + other.items.length);
-    const items = this.items.slice();
-    for (const item of other.items) items.push(item);
-    return this.withItems(items);
+    return this.withItems(joinItems(this.items, other.items));
   }
 
   override copyWith(copyItem: (item: Value) => Value): Value {
     return this.withItems(this.items.map(copyItem));
   }
+}
+
+function commonLength(first: Value[], second: Value[]): number {
+  let at = 0;
+  while (at < first.length && at < second.length && isSameOrEqual(first[at] as Value, second[at] as Value)) at++;
+  return at;
+}
+
+/** The engine's own `concat` is slow to start. */
+function joinItems(first: Value[], second: Value[]): Value[] {
+  if (first.length + second.length > 64) return first.concat(second);
+  const joined = new Array<Value>(first.length + second.length);
+  for (let at = 0; at < first.length; at++) joined[at] = first[at] as Value;
+  for (let at = 0; at < second.length; at++) joined[first.length + at] = second[at] as Value;
+  return joined;
 }
 
 function repeatItems(items: Value[], times: number): Value[] {
@@ -105,43 +116,45 @@ function repeatItems(items: Value[], times: number): Value[] {
   return repeated;
 }
 
-export class Tuple extends Sequence {
-  constructor(readonly items: Value[]) {
-    super();
-  }
+export interface Tuple extends Sequence {}
+
+// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: `inherit` makes it true
+export class Tuple {
+  constructor(readonly items: Value[]) {}
 
   get typeName(): string {
     return "tuple";
   }
 
-  protected withItems(items: Value[]): Sequence {
+  withItems(items: Value[]): Sequence {
     return new Tuple(items);
   }
 
-  protected isSameKind(other: Value): other is Sequence {
+  isSameKind(other: Value): other is Sequence {
     return other instanceof Tuple;
   }
 
-  override repr(): string {
+  repr(): string {
     return reprOnce(this, "(...)", () => `(${this.items.map(repr).join(", ")}${this.items.length === 1 ? "," : ""})`);
   }
 
-  override hashKey(): HashKey {
+  hashKey(): HashKey {
     let key = "(";
     for (const item of this.items) key += hashPart(item);
     return key;
   }
 
-  override roughHash(): number {
+  roughHash(): number {
     let hash = 0;
     for (let at = 0; at < this.items.length; at++) hash = mixHash(hash, this.items[at] as Value);
     return hash >> 2;
   }
 
-  override methodTable(): MethodTable {
+  methodTable(): MethodTable {
     return tupleMethods;
   }
 }
+inherit(Tuple, Sequence);
 
 /** A tuple whose items also read as fields. */
 export class NamedTuple extends Tuple {
@@ -172,44 +185,47 @@ export class NamedTuple extends Tuple {
   }
 }
 
-export class List extends Sequence {
+export interface List extends Sequence {}
+
+// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: `inherit` makes it true
+export class List {
   readonly born = ambient.epoch;
 
-  constructor(readonly items: Value[]) {
-    super();
-  }
+  constructor(readonly items: Value[]) {}
 
   get typeName(): string {
     return "list";
   }
 
-  protected withItems(items: Value[]): Sequence {
+  withItems(items: Value[]): Sequence {
     return new List(items);
   }
 
-  protected isSameKind(other: Value): other is Sequence {
+  isSameKind(other: Value): other is Sequence {
     return other instanceof List;
   }
 
-  override repr(): string {
+  repr(): string {
     return reprOnce(this, "[...]", () => `[${this.items.map(repr).join(", ")}]`);
   }
 
-  override hashKey(): HashKey {
+  hashKey(): HashKey {
     return refuseHash(this);
   }
 
-  override get isUniform(): boolean {
+  get isUniform(): boolean {
     return true;
   }
 
-  override methodTable(): MethodTable {
+  methodTable(): MethodTable {
     return listMethods;
   }
 
   append(item: Value): null {
     willChange(this);
-    checkItemCount(this.items.push(item));
+    const { items } = this;
+    checkItemCount(items.length + 1);
+    items[items.length] = item;
     return null;
   }
 
@@ -231,9 +247,10 @@ export class List extends Sequence {
     for (const item of added.concat(after)) this.items[at++] = item;
   }
 
-  override setItem(index: Value, item: Value): void {
+  setItem(index: Value, item: Value): void {
     willChange(this);
-    if (index instanceof Slice) this.setSlice(index, item);
+    if (typeof index === "number" && index >= 0 && index < this.items.length) this.items[index] = item;
+    else if (index instanceof Slice) this.setSlice(index, item);
     else this.items[this.position(index, "assignment index")] = item;
   }
 
@@ -249,7 +266,7 @@ export class List extends Sequence {
     else fail("ValueError", `attempt to assign sequence of size ${added.length} to extended slice of size ${count}`);
   }
 
-  override deleteItem(index: Value): void {
+  deleteItem(index: Value): void {
     if (!(index instanceof Slice)) {
       this.replace(this.position(index, "assignment index"), 1, []);
       return;
@@ -265,67 +282,10 @@ export class List extends Sequence {
       );
   }
 
-  override inPlace(operator: Operator, other: Value): boolean {
+  inPlace(operator: Operator, other: Value): boolean {
     if (operator === "+") this.extend(other);
     if (operator === "*") this.replace(0, this.items.length, repeatItems(this.items, repeatCount(other)));
     return operator === "+" || operator === "*";
   }
 }
-
-export const tupleMethods = defineMethods<Sequence>({
-  "count(value, /)": (self, wanted) => self.items.filter((item) => isSameOrEqual(item, wanted)).length,
-  "index(value, start?, stop?, /)": (self, wanted, start = 0, stop = self.items.length) => {
-    if (asInt(start) === undefined || asInt(stop) === undefined)
-      fail("TypeError", "slice indices must be integers or have an __index__ method");
-    const within = new Slice(start, stop, null).resolve(self.items.length);
-    const at = self.indexOf(wanted, within.start);
-    if (at >= 0 && at < within.stop) return at;
-    fail("ValueError", self instanceof List ? `${repr(wanted)} is not in list` : "tuple.index(x): x not in tuple");
-  },
-});
-
-export const listMethods = defineMethods<List>(
-  {
-    "append(object, /)": (self, item) => self.append(item),
-    "extend([iterable], /)": (self, source) => {
-      self.extend(source);
-      return null;
-    },
-    "insert(index, object, /)": (self, index, item) => {
-      self.replace(Math.max(-self.items.length, Math.min(toSize(index), self.items.length)), 0, [item]);
-      return null;
-    },
-    "pop(index?, /)": (self, index = -1) => {
-      const { items } = self;
-      const at = toPosition(toSize(index), items.length) ?? -1;
-      if (at < 0) fail("IndexError", items.length === 0 ? "pop from empty list" : "pop index out of range");
-      willChange(self);
-      return (at === items.length - 1 ? items.pop() : at === 0 ? items.shift() : items.splice(at, 1)[0]) as Value;
-    },
-    "remove(value, /)": (self, item) => {
-      const at = self.indexOf(item, 0);
-      if (at < 0) fail("ValueError", "list.remove(x): x not in list");
-      self.replace(at, 1, []);
-      return null;
-    },
-    "clear()": (self) => {
-      self.replace(0, self.items.length, []);
-      return null;
-    },
-    "copy()": (self) => new List(self.items.slice()),
-    "reverse()": (self) => {
-      willChange(self);
-      self.items.reverse();
-      return null;
-    },
-    "sort(*, key?, reverse?)": (self, key = null, reverse = false) => {
-      willChange(self);
-      return sortThen(self.items.slice(), key, reverse, (sorted) => {
-        if (sorted.length !== self.items.length) fail("ValueError", "list modified during sort");
-        self.replace(0, sorted.length, sorted);
-        return null;
-      });
-    },
-  },
-  tupleMethods,
-);
+inherit(List, Sequence);

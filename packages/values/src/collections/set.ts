@@ -32,6 +32,11 @@ export class ShioSet extends Keyed {
     return this.frozen ? "frozenset" : "set";
   }
 
+  /** A copy, as a native table. */
+  get map(): ReadonlyMap<Value, null> {
+    return new Map(this.keyList().map((key) => [key, null]));
+  }
+
   add(item: Value): null {
     this.set(item, null);
     return null;
@@ -39,12 +44,12 @@ export class ShioSet extends Keyed {
 
   override repr(): string {
     if (this.size === 0) return `${this.typeName}()`;
-    const body = `{${Array.from(this.map.keys(), repr).join(", ")}}`;
+    const body = `{${this.keyList().map(repr).join(", ")}}`;
     return this.frozen ? `frozenset(${body})` : body;
   }
 
   override hashKey(): HashKey {
-    return this.frozen ? `{${Array.from(this.map.keys(), hashPart).sort().join("")}` : refuseHash(this);
+    return this.frozen ? `{${this.keyList().map(hashPart).sort().join("")}` : refuseHash(this);
   }
 
   override iterate(): Iterable<Value> {
@@ -52,7 +57,7 @@ export class ShioSet extends Keyed {
   }
 
   override contains(item: Value): boolean {
-    return this.get(asMember(item)) !== undefined;
+    return super.contains(asMember(item));
   }
 
   override equals(other: Value): boolean {
@@ -98,7 +103,7 @@ export class ShioSet extends Keyed {
     }
     return others.reduce<ShioSet>(
       (made, other) => made.combine(operator, other),
-      ShioSet.from(this.map.keys(), this.frozen),
+      ShioSet.from(this.keyList(), this.frozen),
     );
   }
 
@@ -118,7 +123,7 @@ function toSet(source: Value): ShioSet {
 /** A set is looked for as the frozenset that equals it. */
 function asMember(item: Value): Value {
   return typeof item === "object" && item instanceof ShioSet && !item.frozen
-    ? ShioSet.from(item.map.keys(), true)
+    ? ShioSet.from(item.keyList(), true)
     : item;
 }
 
@@ -158,7 +163,7 @@ export const setMethods = defineMethods<ShioSet>(
       return null;
     },
     "pop()": (self) => {
-      const [first] = self.map.keys();
+      const first = self.firstKey();
       if (first === undefined) fail("KeyError", "pop from an empty set");
       self.delete(first);
       return first;

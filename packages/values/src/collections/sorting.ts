@@ -22,14 +22,22 @@ export function sortValues(items: Value[], descending = false): Value[] {
 }
 
 /** Stable in both directions. */
-export function sortByKeys<Item>(items: Item[], keys: Value[], descending: boolean): Item[] {
+export function sortByKeys<Item>(items: Item[], keys: readonly Value[], descending: boolean): Item[] {
+  const order =
+    (keys.length < SHORT ? undefined : orderByRanks(keys, descending)) ?? orderByComparing(keys, descending);
   const last = keys.length - 1;
-  const order = keys.map((_, at) => (descending ? last - at : at));
-  const ranked = keys.length < SHORT ? undefined : orderByRanks(keys, order);
-  if (ranked === undefined)
-    mergeSort(order, order.slice(), 0, order.length, (a, b) => lessThan(keys[a] as Value, keys[b] as Value));
-  const sorted = (ranked ?? order).map((at) => items[at] as Item);
-  return descending ? sorted.reverse() : sorted;
+  const sorted = new Array<Item>(keys.length);
+  for (let at = 0; at <= last; at++) sorted[descending ? last - at : at] = items[order[at] as number] as Item;
+  return sorted;
+}
+
+function orderByComparing(keys: readonly Value[], descending: boolean): number[] {
+  const order = new Array<number>(keys.length);
+  for (let at = 0; at < keys.length; at++) order[at] = descending ? keys.length - 1 - at : at;
+  const isLess: Comparer = (a, b) => lessThan(keys[a] as Value, keys[b] as Value);
+  if (keys.length < SHORT) insertionSort(order, 0, order.length, isLess);
+  else mergeSort(order, order.slice(), 0, order.length, isLess);
+  return order;
 }
 
 /** Below this length CPython sorts by insertion alone. */
@@ -39,7 +47,7 @@ const SHORT = 64;
 type Comparer = (a: number, b: number) => boolean;
 
 function mergeSort(order: number[], spare: number[], start: number, end: number, isLess: Comparer): void {
-  if (order.length < SHORT || end - start < 12) {
+  if (end - start < 12) {
     insertionSort(order, start, end, isLess);
     return;
   }

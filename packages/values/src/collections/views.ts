@@ -1,4 +1,5 @@
 import { defineMethods, type MethodTable } from "../core/definitions.ts";
+import type { Keys } from "../core/key-index.ts";
 import type { Keyed } from "../core/keyed.ts";
 import { type HashKey, type Operator, type Ordering, ShioObject } from "../core/object.ts";
 import type { Value } from "../core/value.ts";
@@ -18,17 +19,16 @@ type Part = "keys" | "values" | "items";
 export class KeyedIterator implements IterableIterator<Value> {
   private readonly size: number;
   private left: number;
-  private readonly keys: Iterator<Value> | undefined;
-  private readonly values: Iterator<Value> | undefined;
+  private keys: Keys;
+  private place = 0;
 
   constructor(
     private readonly owner: Keyed,
-    part: Part,
+    private readonly part: Part,
   ) {
-    this.size = owner.map.size;
+    this.size = owner.size;
     this.left = this.size;
-    this.keys = part === "values" ? undefined : owner.map.keys();
-    this.values = part === "keys" ? undefined : owner.map.values();
+    this.keys = owner.keySlots;
   }
 
   [Symbol.iterator](): this {
@@ -36,12 +36,28 @@ export class KeyedIterator implements IterableIterator<Value> {
   }
 
   next(): IteratorResult<Value> {
-    if (this.owner.map.size !== this.size) this.refuse("changed size");
-    const key = this.keys?.next().value;
-    const item = this.values?.next().value;
-    const value = key === undefined ? item : item === undefined ? key : new Tuple([key, item]);
-    if (value !== undefined && this.left-- === 0) this.refuse("keys changed");
+    const value = this.step();
     return { value, done: value === undefined } as IteratorResult<Value>;
+  }
+
+  private step(): Value | undefined {
+    if (this.owner.size !== this.size) this.refuse("changed size");
+    if (this.owner.keySlots !== this.keys) this.follow();
+    while (this.place < this.keys.length) {
+      const key = this.keys[this.place++];
+      if (key === undefined) continue;
+      if (this.left-- === 0) this.refuse("keys changed");
+      if (this.part === "keys") return key;
+      const item = this.owner.itemSlots[this.place - 1] as Value;
+      return this.part === "values" ? item : new Tuple([key, item]);
+    }
+    return undefined;
+  }
+
+  /** The owner has copied its keys, without their holes. */
+  private follow(): void {
+    this.place = this.keys.slice(0, this.place).filter((key) => key !== undefined).length;
+    this.keys = this.owner.keySlots;
   }
 
   private refuse(what: string): never {

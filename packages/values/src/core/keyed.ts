@@ -1,42 +1,38 @@
 import { ambient } from "./ambient.ts";
-import { type HashKey, ShioObject } from "./object.ts";
+import { KeyIndex, type Keys } from "./key-index.ts";
+import { ShioObject } from "./object.ts";
 import { willChange } from "./purity.ts";
 import type { Value } from "./value.ts";
 
-/** Past this many keys, a table is quicker than a search. */
-export const WIDEST_ROW = 12;
+/** Past this many keys, an index is quicker than a search. */
+const WIDEST_ROW = 12;
 
-const NO_KEYS: readonly string[] = [];
+const NO_KEYS: Keys = [];
 const NO_ITEMS: Value[] = [];
 
 /**
- * The table under dicts and sets. `map` is keyed by each key as it was first given, so strings and ints cost one native
- * look-up. Any other key (`True`, `1.0`, a tuple) is found through `aliases`, by its hash key.
+ * The table under dicts and sets: keys and items side by side, in the order that they came. A row of data, which has a
+ * few strings or ints as keys and has lost none, needs no index, and shares its keys with its like until it gains one.
  */
 export abstract class Keyed extends ShioObject {
   readonly born = ambient.epoch;
-  private table: Map<Value, Value> | undefined = undefined;
-  private aliases: Map<HashKey, Value> | undefined = undefined;
-  /** The first key with each rough hash, which needs no alias. */
-  private firstByHash: Map<number, ShioObject> | undefined = undefined;
+  private index: KeyIndex | undefined = undefined;
+  private ownsKeys = false;
 
-  /**
-   * A row of data needs no table. It shares its few string keys with its like, and keeps its items in the same order,
-   * until it gains or loses a key or is asked for its `map`.
-   */
+  /** Outside this class both arrays are only for reading. */
   constructor(
-    protected rowKeys: readonly string[] = NO_KEYS,
-    protected rowItems: Value[] = NO_ITEMS,
+    public keySlots: Keys = NO_KEYS,
+    public itemSlots: Value[] = NO_ITEMS,
   ) {
     super();
   }
 
-  get map(): Map<Value, Value> {
-    return this.table ?? this.makeTable();
+  get size(): number {
+    return this.keySlots.length - this.holes;
   }
 
-  get size(): number {
-    return this.table === undefined ? this.rowKeys.length : this.table.size;
+  private get holes(): number {
+    return this.index === undefined ? 0 : this.index.holes;
   }
 
   override len(): number {
@@ -49,92 +45,115 @@ export abstract class Keyed extends ShioObject {
 
   /** Only for reading, and only until the next change. */
   keyList(): readonly Value[] {
-    return this.table === undefined ? this.rowKeys : [...this.table.keys()];
+    return this.holes === 0 ? (this.keySlots as Value[]) : this.keySlots.filter((key) => key !== undefined);
+  }
+
+  /** Only for reading, and only until the next change. */
+  itemList(): readonly Value[] {
+    return this.holes === 0 ? this.itemSlots : this.itemSlots.filter((_, place) => this.keySlots[place] !== undefined);
+  }
+
+  firstKey(): Value | undefined {
+    return this.keySlots[this.index?.firstPlace(this.keySlots) ?? 0];
+  }
+
+  lastKey(): Value | undefined {
+    if (this.holes > 0) this.itemSlots.length = this.index?.trim(this.ownKeys()) ?? 0;
+    return this.keySlots.at(-1);
   }
 
   get(key: Value): Value | undefined {
-    if (this.table === undefined && typeof key === "string") {
-      const place = this.placeOf(key);
-      return place < 0 ? undefined : this.rowItems[place];
-    }
-    return this.map.get(this.isDirect(key) ? key : this.storedKey(key, false));
+    const place = this.placeOf(key);
+    return place < 0 ? undefined : this.itemSlots[place];
   }
 
   set(key: Value, item: Value): void {
     willChange(this);
-    const place = this.table === undefined && typeof key === "string" ? this.placeOf(key) : -1;
-    if (place >= 0) this.rowItems[place] = item;
-    else this.map.set(this.isDirect(key) ? key : this.storedKey(key, true), item);
+    const place = this.placeOf(key);
+    if (place < 0) this.append(key, item);
+    else this.itemSlots[place] = item;
   }
 
   override contains(key: Value): boolean {
-    if (this.table === undefined && typeof key === "string") return this.placeOf(key) >= 0;
-    return this.map.has(this.isDirect(key) ? key : this.storedKey(key, false));
+    return this.placeOf(key) >= 0;
   }
 
   delete(key: Value): boolean {
     willChange(this);
-    const stored = this.storedKey(key, false);
-    const hash = stored instanceof ShioObject ? stored.roughHash?.() : undefined;
-    if (hash !== undefined && this.firstByHash?.get(hash) === stored) this.firstByHash.delete(hash);
-    else if (typeof stored === "boolean" || stored instanceof ShioObject) this.aliases?.delete(aliasOf(stored));
-    return this.map.delete(stored);
+    const place = this.placeOf(key);
+    if (place < 0) return false;
+    (this.index ?? this.makeIndex()).remove(key, place);
+    this.ownKeys()[place] = undefined;
+    this.itemSlots[place] = null;
+    return true;
   }
 
   clear(): void {
     willChange(this);
-    this.map.clear();
-    this.firstByHash = undefined;
-    this.aliases = undefined;
+    this.replaceSlots(NO_KEYS, NO_ITEMS);
   }
 
-  private placeOf(key: string): number {
-    const keys = this.rowKeys;
-    for (let place = 0; place < keys.length; place++) if (keys[place] === key) return place;
+  /** Sets each of the other's keys to its item. */
+  protected absorb(other: Keyed): void {
+    if (other.size === 0) return;
+    if (this.size === 0 && other.index === undefined) {
+      willChange(this);
+      other.ownsKeys = false;
+      this.replaceSlots(other.keySlots, other.itemSlots.slice());
+      return;
+    }
+    const [keys, items] = [other.keyList(), other.itemList()];
+    for (let place = 0; place < keys.length; place++) this.set(keys[place] as Value, items[place] as Value);
+  }
+
+  /** -1 when there is no such key. */
+  private placeOf(key: Value): number {
+    const keys = this.keySlots;
+    if (this.index !== undefined) return this.index.find(key, keys);
+    if (typeof key !== "string" || keys.length > WIDEST_ROW) return this.placeOfOther(key);
+    for (let place = 0; place < keys.length; place++) {
+      const held = keys[place];
+      if (typeof held === "string" && held === key) return place;
+    }
     return -1;
   }
 
-  private makeTable(): Map<Value, Value> {
-    const table = new Map<Value, Value>();
-    for (let place = 0; place < this.rowKeys.length; place++)
-      table.set(this.rowKeys[place] as string, this.rowItems[place] as Value);
-    [this.table, this.rowKeys, this.rowItems] = [table, NO_KEYS, NO_ITEMS];
-    return table;
+  private placeOfOther(key: Value): number {
+    const keys = this.keySlots;
+    return typeof key === "number" && keys.length <= WIDEST_ROW ? keys.indexOf(key) : this.makeIndex().find(key, keys);
   }
 
-  private isDirect(key: Value): boolean {
-    return typeof key === "string" || (typeof key === "number" && this.aliases === undefined);
+  private append(key: Value, item: Value): void {
+    const place = this.keySlots.length;
+    this.index?.add(key, place, this.keySlots);
+    if (this.itemSlots === NO_ITEMS) this.itemSlots = [];
+    this.ownKeys()[place] = key;
+    this.itemSlots[place] = item;
+    if (this.holes > this.size + 8) this.closeHoles();
   }
 
-  /** The key in `map` that equals `key`, else `key` itself. */
-  private storedKey(key: Value, adding: boolean): Value {
-    if (key === null || typeof key === "string") return key;
-    if (typeof key === "number" || typeof key === "bigint") return this.aliases?.get(key) ?? key;
-    const hash = typeof key === "boolean" ? undefined : key.roughHash?.();
-    if (hash === undefined) return this.aliasedKey(key, adding);
-    const first = this.firstByHash?.get(hash);
-    if (first !== undefined) return first.equals(key) ? first : this.aliasedKey(key, adding);
-    const stored = this.aliases === undefined ? key : this.aliasedKey(key, false);
-    if (adding && !this.map.has(stored)) {
-      this.firstByHash ??= new Map();
-      this.firstByHash.set(hash, key as ShioObject);
-    }
-    return stored;
+  private closeHoles(): void {
+    this.replaceSlots(this.keyList(), this.itemList() as Value[]); // With holes, both lists are fresh.
+    this.makeIndex();
   }
 
-  private aliasedKey(key: boolean | ShioObject, adding: boolean): Value {
-    const alias = aliasOf(key);
-    const stored = this.aliases?.get(alias);
-    if (stored !== undefined) return stored;
-    if (typeof alias !== "string" && this.map.has(alias)) return alias;
-    if (adding) {
-      this.aliases ??= new Map();
-      this.aliases.set(alias, key);
-    }
-    return key;
+  private replaceSlots(keys: Keys, items: Value[]): void {
+    this.keySlots = keys;
+    this.itemSlots = items;
+    this.index = undefined;
+    this.ownsKeys = false;
   }
-}
 
-function aliasOf(key: boolean | ShioObject): HashKey {
-  return typeof key === "boolean" ? Number(key) : key.hashKey();
+  private ownKeys(): (Value | undefined)[] {
+    if (!this.ownsKeys) this.keySlots = this.keySlots.length === 0 ? [] : this.keySlots.slice();
+    this.ownsKeys = true;
+    return this.keySlots as (Value | undefined)[];
+  }
+
+  private makeIndex(): KeyIndex {
+    const [index, keys] = [new KeyIndex(), this.keySlots];
+    for (let place = 0; place < keys.length; place++) index.add(keys[place] as Value, place, keys);
+    this.index = index;
+    return index;
+  }
 }

@@ -96,3 +96,11 @@ export abstract class ShioObject {
   /** Present on what can go into a record. */
   encode?(ordered: boolean): Json;
 }
+
+/**
+ * Does what `extends` would, for a class whose values are made by the million; an interface of the same name tells the
+ * type checker. Inside a `try`, where all compiled code runs, V8 cannot inline a constructor that calls `super`.
+ */
+export function inherit(derived: { prototype: ShioObject }, base: { prototype: ShioObject }): void {
+  Object.setPrototypeOf(derived.prototype, base.prototype);
+}

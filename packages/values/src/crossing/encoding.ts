@@ -103,7 +103,7 @@ function decodeObject(object: Record<string, Json>, keys: string[], convert: (it
   const dict = new Dict();
   for (const key of order) {
     if (typeof key !== "string" || key === "$order" || !Object.hasOwn(object, key)) return undefined;
-    dict.map.set(key, convert(object[key] as Json));
+    dict.set(key, convert(object[key] as Json));
   }
   return dict.size === keys.length ? dict : undefined;
 }
@@ -147,7 +147,7 @@ function decodeSpelled(marker: string, text: string): Value | undefined {
     case "$time":
       return decodeMoment(marker === "$time" ? TimeOfDay : DateTime, text);
     case "$timedelta":
-      return /^-?\d+$/.test(text) ? new Duration(BigInt(text)) : undefined;
+      return /^-?\d+$/.test(text) ? Duration.of(BigInt(text)) : undefined;
     case "$opaque":
       return new Opaque(text);
     default:

@@ -32,7 +32,7 @@ function toHostAt(value: Value, depth: number): unknown {
 }
 
 function dictToHost(dict: Dict, convert: (item: Value) => unknown): object {
-  const entries = (): [unknown, unknown][] => Array.from(dict.map, ([key, item]) => [convert(key), convert(item)]);
+  const entries = (): [unknown, unknown][] => dict.entries().map(([key, item]) => [convert(key), convert(item)]);
   const record: Record<string, unknown> = {};
   const keys = dict.keyList();
   if (!keys.every((key) => typeof key === "string")) return new Map(entries());

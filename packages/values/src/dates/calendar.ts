@@ -26,14 +26,24 @@ export interface Clock {
 
 export const MIDNIGHT: Clock = { hour: 0, minute: 0, second: 0, microsecond: 0 };
 
+// Both count years from March, which puts the leap day last and makes every five months 153 days.
+
 export function toOrdinal({ year, month, day }: Day): number {
-  // The calendar repeats every 400 years, and `Date.UTC` misreads years below 100.
-  return Date.UTC(year + 400, month - 1, day) / 86_400_000 - 146_097 + UNIX_EPOCH_ORDINAL;
+  const months = month < 3 ? month + 9 : month - 3;
+  return firstOfMarch(month < 3 ? year - 1 : year) + Math.floor((153 * months + 2) / 5) + day - 1;
 }
 
 export function fromOrdinal(ordinal: number): Day {
-  const moment = new Date((ordinal - UNIX_EPOCH_ORDINAL) * 86_400_000);
-  return { year: moment.getUTCFullYear(), month: moment.getUTCMonth() + 1, day: moment.getUTCDate() };
+  const guess = Math.floor((ordinal + 307) / 365.2425);
+  const year = firstOfMarch(guess) > ordinal ? guess - 1 : guess;
+  const days = ordinal - firstOfMarch(year);
+  const months = Math.floor((5 * days + 2) / 153);
+  const day = days - Math.floor((153 * months + 2) / 5) + 1;
+  return months < 10 ? { year, month: months + 3, day } : { year: year + 1, month: months - 9, day };
+}
+
+function firstOfMarch(year: number): number {
+  return 365 * year + Math.floor(year / 4) - Math.floor(year / 100) + Math.floor(year / 400) - 305;
 }
 
 /** Monday is 0. */

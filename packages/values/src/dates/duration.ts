@@ -5,9 +5,9 @@ import { Decimal } from "../decimal/decimal.ts";
 import { fail } from "../errors/exception.ts";
 import { divideRounding, plainText } from "../numbers/digits.ts";
 import { doubleToRatio, Float } from "../numbers/float.ts";
-import { asInt, divideToDouble, type Int, magnitude, operateOnInts } from "../numbers/int.ts";
-import { floorDiv } from "../operators/arithmetic.ts";
-import { holds } from "../operators/comparison.ts";
+import { asInt, divideToDouble, fromBig, type Int, magnitude, operateOnInts } from "../numbers/int.ts";
+import { floorDiv, mod } from "../operators/arithmetic.ts";
+import { holdsOfGap } from "../operators/comparison.ts";
 import { clockOfMicros } from "./calendar.ts";
 import { isoClockText } from "./iso.ts";
 
@@ -15,22 +15,34 @@ export const MICROS_PER_DAY = 86_400_000_000n;
 
 /** `datetime.timedelta` */
 export class Duration extends ShioObject {
-  readonly days: number;
-  /** Microseconds past `days`, never negative. */
-  private readonly rest: number;
-
-  constructor(readonly micros: bigint) {
+  private constructor(
+    readonly days: number,
+    /** Microseconds past `days`, never negative. */
+    private readonly rest: number,
+  ) {
     super();
-    this.days = Number(floorDiv(micros, MICROS_PER_DAY));
-    if (Math.abs(this.days) > 999_999_999) fail("OverflowError", `days=${this.days}; must have magnitude <= 999999999`);
-    this.rest = Number(micros - BigInt(this.days) * MICROS_PER_DAY);
+    if (Math.abs(days) > 999_999_999) fail("OverflowError", `days=${days}; must have magnitude <= 999999999`);
+  }
+
+  static ofDays(days: number): Duration {
+    return new Duration(days, 0);
+  }
+
+  /** A `number` must be a safe integer. */
+  static of(micros: Int): Duration {
+    const exact = typeof micros === "number" ? micros : fromBig(micros);
+    return new Duration(Number(floorDiv(exact, 86_400e6)), Number(mod(exact, 86_400e6)));
   }
 
   /** `numerator / denominator` microseconds, ties to even. */
   static ofRatio(numerator: bigint, denominator: bigint): Duration {
     if (denominator === 0n) fail("ZeroDivisionError", "integer division or modulo by zero");
     const size = divideRounding(magnitude(numerator), magnitude(denominator), "ROUND_HALF_EVEN", false);
-    return new Duration(numerator < 0n === denominator < 0n ? size : -size);
+    return Duration.of(numerator < 0n === denominator < 0n ? size : -size);
+  }
+
+  get micros(): bigint {
+    return BigInt(this.days) * MICROS_PER_DAY + BigInt(this.rest);
   }
 
   get typeName(): string {
@@ -56,7 +68,7 @@ export class Duration extends ShioObject {
   }
 
   override attribute(name: string): Value | undefined {
-    return this.parts().find(([part]) => part === name)?.[1];
+    return name === "days" ? this.days : this.parts().find(([part]) => part === name)?.[1];
   }
 
   override truthy(): boolean {
@@ -72,18 +84,20 @@ export class Duration extends ShioObject {
   }
 
   override order(ordering: Ordering, other: Value): boolean | undefined {
-    return other instanceof Duration ? holds(ordering, this.micros, other.micros) : undefined;
+    return other instanceof Duration
+      ? holdsOfGap(ordering, this.days - other.days || this.rest - other.rest)
+      : undefined;
   }
 
   override unary(operator: "-" | "+" | "abs"): Value {
-    return operator === "+" ? this : new Duration(operator === "-" ? -this.micros : magnitude(this.micros));
+    return operator === "+" ? this : Duration.of(operator === "-" ? -this.micros : magnitude(this.micros));
   }
 
   override binary(operator: Operator, other: Value, reflected: boolean): Value | undefined {
     if (other instanceof Duration) {
       if (operator === "/" || operator === "//") return operateOnInts(operator, this.micros, other.micros);
       const isDuration = operator === "+" || operator === "-" || operator === "%";
-      return isDuration ? new Duration(BigInt(operateOnInts(operator, this.micros, other.micros) as Int)) : undefined;
+      return isDuration ? Duration.of(BigInt(operateOnInts(operator, this.micros, other.micros) as Int)) : undefined;
     }
     const ratio = toRatio(other);
     if (ratio === undefined) return undefined;
@@ -91,7 +105,7 @@ export class Duration extends ShioObject {
     if (reflected) return undefined;
     if (operator === "/") return Duration.ofRatio(this.micros * ratio[1], ratio[0]);
     return operator === "//" && !(other instanceof Float)
-      ? new Duration(BigInt(floorDiv(this.micros, other) as Int))
+      ? Duration.of(BigInt(floorDiv(this.micros, other) as Int))
       : undefined;
   }
 

@@ -62,7 +62,7 @@ const dayMethods: MethodDefinitions<Moment> = {
 };
 
 const zoneMethods: MethodDefinitions<Moment> = {
-  "utcoffset()": ({ offset }) => (offset === undefined ? null : new Duration(BigInt(offset))),
+  "utcoffset()": ({ offset }) => (offset === undefined ? null : Duration.of(BigInt(offset))),
   "tzname()": (self) => self.zoneName ?? null,
 };
 

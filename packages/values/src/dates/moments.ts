@@ -5,7 +5,7 @@ import type { Json, Value } from "../core/value.ts";
 import { fail } from "../errors/exception.ts";
 import { parseJson } from "../json/read.ts";
 import { floorDiv, mod } from "../operators/arithmetic.ts";
-import { holds } from "../operators/comparison.ts";
+import { holds, holdsOfGap } from "../operators/comparison.ts";
 import {
   type Clock,
   checkClock,
@@ -95,15 +95,19 @@ export abstract class Moment extends ShioObject {
 
   override binary(operator: Operator, other: Value, reflected: boolean): Value | undefined {
     if (this instanceof TimeOfDay || (operator !== "+" && (operator !== "-" || reflected))) return undefined;
-    if (other instanceof Duration) {
-      const amount = this instanceof CivilDate ? BigInt(other.days) * MICROS_PER_DAY : other.micros;
-      const moved = DateTime.atWall(this.wallMicros + (operator === "+" ? amount : -amount), this.zone);
-      return this instanceof CivilDate ? new CivilDate(moved.day) : moved;
-    }
+    if (other instanceof Duration) return this.moved(other, operator === "+" ? 1 : -1);
     if (operator === "+" || !(other instanceof Moment) || other.typeName !== this.typeName) return undefined;
-    return new Duration(
+    return Duration.of(
       this.since(other) ?? fail("TypeError", "can't subtract offset-naive and offset-aware datetimes"),
     );
+  }
+
+  protected moved(by: Duration, direction: 1 | -1): Moment {
+    return DateTime.atWall(this.wallMicros + (direction > 0 ? by.micros : -by.micros), this.zone);
+  }
+
+  override get isUniform(): boolean {
+    return true;
   }
 
   override toHost(): unknown {
@@ -152,6 +156,27 @@ export class CivilDate extends Moment {
 
   isoText(): string {
     return isoDayText(this.day);
+  }
+
+  override order(ordering: Ordering, other: Value): boolean | undefined {
+    return other instanceof CivilDate ? holdsOfGap(ordering, this.daysSince(other)) : super.order(ordering, other);
+  }
+
+  override equals(other: Value): boolean {
+    return other instanceof CivilDate && this.daysSince(other) === 0;
+  }
+
+  override binary(operator: Operator, other: Value, reflected: boolean): Value | undefined {
+    const isGap = operator === "-" && !reflected && other instanceof CivilDate;
+    return isGap ? Duration.ofDays(this.daysSince(other)) : super.binary(operator, other, reflected);
+  }
+
+  protected override moved(by: Duration, direction: 1 | -1): Moment {
+    return new CivilDate(dayAt(toOrdinal(this.day) + direction * by.days));
+  }
+
+  private daysSince(other: CivilDate): number {
+    return toOrdinal(this.day) - toOrdinal(other.day);
   }
 
   override repr(): string {
@@ -212,9 +237,8 @@ export class DateTime extends Moment {
   }
 
   static atWall(micros: bigint, zone: Zone | null, fold = 0): DateTime {
-    const ordinal = Number(floorDiv(micros, MICROS_PER_DAY)) + UNIX_EPOCH_ORDINAL;
-    if (ordinal < 1 || ordinal > LAST_ORDINAL) fail("OverflowError", "date value out of range");
-    return new DateTime(fromOrdinal(ordinal), clockOfMicros(Number(mod(micros, MICROS_PER_DAY))), zone, fold);
+    const day = dayAt(Number(floorDiv(micros, MICROS_PER_DAY)) + UNIX_EPOCH_ORDINAL);
+    return new DateTime(day, clockOfMicros(Number(mod(micros, MICROS_PER_DAY))), zone, fold);
   }
 
   static atInstant(micros: bigint, zone: Zone | null): DateTime {
@@ -242,6 +266,12 @@ export class DateTime extends Moment {
   override methodTable(): MethodTable {
     return methodsOfMoments().datetime;
   }
+}
+
+function dayAt(ordinal: number): Day {
+  return ordinal >= 1 && ordinal <= LAST_ORDINAL
+    ? fromOrdinal(ordinal)
+    : fail("OverflowError", "date value out of range");
 }
 
 /** The inverse of `encode` for a time or datetime: ISO 8601, then any zone's name in brackets. */

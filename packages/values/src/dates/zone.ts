@@ -45,7 +45,7 @@ export class FixedZone extends Zone {
   static of(offset: number, name?: string): FixedZone {
     if (Math.abs(offset) >= SECONDS_PER_DAY * 1e6) {
       const bounds = "strictly between -timedelta(hours=24) and timedelta(hours=24)";
-      fail("ValueError", `offset must be a timedelta ${bounds}, not ${new Duration(BigInt(offset)).repr()}.`);
+      fail("ValueError", `offset must be a timedelta ${bounds}, not ${Duration.of(BigInt(offset)).repr()}.`);
     }
     return offset === 0 && name === undefined ? FixedZone.utc : new FixedZone(offset + 0, name);
   }
@@ -80,7 +80,7 @@ export class FixedZone extends Zone {
 
   override repr(): string {
     if (this === FixedZone.utc) return "datetime.timezone.utc";
-    return `datetime.timezone(${new Duration(BigInt(this.offset)).repr()}${this.name === undefined ? "" : `, ${repr(this.name)}`})`;
+    return `datetime.timezone(${Duration.of(BigInt(this.offset)).repr()}${this.name === undefined ? "" : `, ${repr(this.name)}`})`;
   }
 
   override equals(other: Value): boolean {

@@ -31,13 +31,18 @@ export function operateOnDecimals(operator: Operator, a: Decimal, b: Decimal): D
 
 export function exactSum(a: Decimal, b: Decimal): Decimal {
   const exponent = Math.min(a.exponent, b.exponent);
+  const small = a.smallAt(exponent) + b.smallAt(exponent);
+  if (Number.isSafeInteger(small))
+    return new Decimal(small < 0 || (a.negative && b.negative), Math.abs(small), exponent);
   const aligned = (x: Decimal): bigint => (x.exponent === exponent ? x : x.rescaled(exponent, "ROUND_DOWN")).signed;
   const sum = aligned(a) + aligned(b);
   return new Decimal(sum < 0n || (a.negative && b.negative), magnitude(sum), exponent);
 }
 
 export function exactProduct(a: Decimal, b: Decimal): Decimal {
-  return new Decimal(a.negative !== b.negative, a.coefficient * b.coefficient, a.exponent + b.exponent);
+  const small = a.small * b.small;
+  const product = small <= Number.MAX_SAFE_INTEGER ? small : a.coefficient * b.coefficient;
+  return new Decimal(a.negative !== b.negative, product, a.exponent + b.exponent);
 }
 
 function checkDivisor(a: Decimal, b: Decimal): void {
@@ -49,6 +54,9 @@ function checkDivisor(a: Decimal, b: Decimal): void {
 export function divideDecimals(a: Decimal, b: Decimal): Decimal {
   checkDivisor(a, b);
   const ideal = a.exponent - b.exponent;
+  for (let places = 0, top = a.small; top <= Number.MAX_SAFE_INTEGER && places < 7; places++, top *= 10) {
+    if (top % b.small === 0) return new Decimal(a.negative !== b.negative, top / b.small, ideal - places).fitted();
+  }
   const shift = Math.max(0, digitCount(b.coefficient) - digitCount(a.coefficient) + DECIMAL_PRECISION + 1);
   const top = a.coefficient * powerOfTen(shift);
   // Rounding an inexact quotient away from a last digit of 0 or 5 keeps the second rounding right.

@@ -1,10 +1,20 @@
 import type { MethodTable } from "../core/definitions.ts";
-import { type HashKey, type Operator, type Ordering, ShioObject } from "../core/object.ts";
+import { type HashKey, inherit, type Operator, type Ordering, ShioObject } from "../core/object.ts";
 import type { Json, Value } from "../core/value.ts";
-import { type Digits, digitCount, powerOfTen, type Rounding, rescale, toSignificant } from "../numbers/digits.ts";
+import {
+  type Digits,
+  digitCount,
+  divideSmall,
+  pointedText,
+  powerOfTen,
+  type Rounding,
+  rescale,
+  smallPowerOfTen,
+  toSignificant,
+} from "../numbers/digits.ts";
 import { Float } from "../numbers/float.ts";
 import { asInt, fromBig, greatestCommonDivisor, type Int, magnitude } from "../numbers/int.ts";
-import { holds } from "../operators/comparison.ts";
+import { holdsOfGap } from "../operators/comparison.ts";
 import { toAsciiNumber } from "../text/characters.ts";
 import { exactSum, operateOnDecimals } from "./arithmetic.ts";
 import { decimalErrors, signalDecimal } from "./errors.ts";
@@ -14,24 +24,46 @@ import { formatDecimal, spellDecimal } from "./text.ts";
 /** Significant digits that arithmetic keeps: Python's default context, which Shio does not let a program change. */
 export const DECIMAL_PRECISION = 28;
 const MAX_EXPONENT = 999_999;
+const LARGEST_SMALL = BigInt(Number.MAX_SAFE_INTEGER);
+
+export interface Decimal extends ShioObject {}
 
 /** A finite decimal number that remembers its trailing zeros, as Python's does: `1.50` is not spelled `1.5`. */
-export class Decimal extends ShioObject {
+// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: `inherit` makes it true
+export class Decimal {
+  /** The coefficient if it is a safe integer, as an amount of money is, and else NaN. Arithmetic tries it first. */
+  readonly small: number;
+  private big: bigint | undefined;
+
   constructor(
     readonly negative: boolean,
-    readonly coefficient: bigint,
+    coefficient: Int,
     readonly exponent: number,
   ) {
-    super();
+    const isBig = typeof coefficient === "bigint";
+    this.small = !isBig ? coefficient : coefficient <= LARGEST_SMALL ? Number(coefficient) : Number.NaN;
+    this.big = isBig ? coefficient : undefined;
   }
 
   static parse(text: string): Decimal | undefined {
-    if (/^\d{1,11}\.\d{1,4}$/.test(text)) {
-      const places = text.length - text.indexOf(".") - 1;
-      let digits = 0;
-      for (let at = 0; at < text.length; at++) if (text[at] !== ".") digits = digits * 10 + text.charCodeAt(at) - 48;
-      return new Decimal(false, BigInt(digits), -places);
+    return Decimal.parseShort(text) ?? Decimal.parseAny(text);
+  }
+
+  /** Up to fifteen digits, with or without a point among them. */
+  private static parseShort(text: string): Decimal | undefined {
+    if (text.length === 0 || text.length > 15) return undefined;
+    let digits = 0;
+    let exponent = 0;
+    for (let at = 0; at < text.length; at++) {
+      const unit = text.charCodeAt(at);
+      if (unit >= 48 && unit <= 57) digits = digits * 10 + unit - 48;
+      else if (unit === 46 && exponent === 0 && at < text.length - 1) exponent = at + 1 - text.length;
+      else return undefined;
     }
+    return new Decimal(false, digits, exponent);
+  }
+
+  private static parseAny(text: string): Decimal | undefined {
     const parts = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i.exec(toAsciiNumber(text).replaceAll("_", ""));
     if (parts === null) return undefined;
     const [, sign, whole = "", fraction = "", power = "0"] = parts;
@@ -41,7 +73,7 @@ export class Decimal extends ShioObject {
   }
 
   static fromInt(int: Int): Decimal {
-    return new Decimal(int < 0, magnitude(BigInt(int)), 0);
+    return new Decimal(int < 0, typeof int === "number" ? Math.abs(int) : magnitude(int), 0);
   }
 
   static fromDigits(negative: boolean, digits: Digits): Decimal {
@@ -60,8 +92,19 @@ export class Decimal extends ShioObject {
     return "Decimal";
   }
 
-  override get qualifiedTypeName(): string {
+  get qualifiedTypeName(): string {
     return "decimal.Decimal";
+  }
+
+  get coefficient(): bigint {
+    this.big ??= BigInt(this.small);
+    return this.big;
+  }
+
+  /** The signed coefficient at an exponent no greater than its own; NaN unless that is a safe integer. */
+  smallAt(exponent: number): number {
+    const size = this.small * smallPowerOfTen(this.exponent - exponent);
+    return size > Number.MAX_SAFE_INTEGER ? Number.NaN : this.negative ? 0 - size : size;
   }
 
   get signed(): bigint {
@@ -73,20 +116,21 @@ export class Decimal extends ShioObject {
     return this.exponent + digitCount(this.coefficient) - 1;
   }
 
-  override str(): string {
-    return (this.negative ? "-" : "") + spellDecimal(this, "G");
+  str(): string {
+    const isPlain = this.small >= 0 && this.exponent <= 0 && this.exponent >= -6;
+    return (this.negative ? "-" : "") + (isPlain ? pointedText(this.small, -this.exponent) : spellDecimal(this, "G"));
   }
 
-  override repr(): string {
+  repr(): string {
     return `Decimal('${this.str()}')`;
   }
 
-  override formatWith(spec: string): string {
+  formatWith(spec: string): string {
     return formatDecimal(this, spec);
   }
 
-  override truthy(): boolean {
-    return this.coefficient !== 0n;
+  truthy(): boolean {
+    return this.small !== 0;
   }
 
   toNumber(): number {
@@ -104,23 +148,31 @@ export class Decimal extends ShioObject {
   }
 
   withSign(negative: boolean): Decimal {
-    return Decimal.fromDigits(negative, this);
+    return new Decimal(negative, this.small >= 0 ? this.small : this.coefficient, this.exponent);
   }
 
   rescaled(exponent: number, rounding: Rounding): Decimal {
+    const small =
+      exponent <= this.exponent
+        ? Math.abs(this.smallAt(exponent))
+        : divideSmall(this.small, smallPowerOfTen(exponent - this.exponent), rounding, this.negative);
+    if (small >= 0) return new Decimal(this.negative, small, exponent);
     return Decimal.fromDigits(this.negative, rescale(this, exponent, rounding, this.negative));
   }
 
   quantize(exponent: number, rounding: Rounding): Decimal {
     if (this.truthy() && this.exponent - exponent > DECIMAL_PRECISION) signalDecimal("InvalidOperation");
     const result = this.rescaled(exponent, rounding);
-    return result.coefficient < powerOfTen(DECIMAL_PRECISION) ? result : signalDecimal("InvalidOperation");
+    return result.isShort ? result : signalDecimal("InvalidOperation");
+  }
+
+  private get isShort(): boolean {
+    return this.small >= 0 || this.coefficient < powerOfTen(DECIMAL_PRECISION);
   }
 
   /** Rounded to the precision, as every arithmetic result is. */
   fitted(): Decimal {
-    const isShort = this.coefficient < powerOfTen(DECIMAL_PRECISION);
-    const result = isShort ? this : Decimal.fromDigits(this.negative, toSignificant(this, DECIMAL_PRECISION));
+    const result = this.isShort ? this : Decimal.fromDigits(this.negative, toSignificant(this, DECIMAL_PRECISION));
     if (Math.abs(result.exponent) < MAX_EXPONENT - DECIMAL_PRECISION) return result;
     if (result.adjusted > MAX_EXPONENT && result.truthy()) signalDecimal("Overflow");
     const least = 1 - MAX_EXPONENT - DECIMAL_PRECISION;
@@ -130,6 +182,7 @@ export class Decimal extends ShioObject {
   /** Without trailing zeros, but with an exponent of at most `limit`. */
   trimmed(limit = Infinity): Decimal {
     if (!this.truthy()) return new Decimal(this.negative, 0n, limit === Infinity ? 0 : limit);
+    if (this.coefficient % 10n !== 0n) return this;
     const text = this.coefficient.toString();
     let zeros = 0;
     while (text[text.length - 1 - zeros] === "0" && this.exponent + zeros < limit) zeros++;
@@ -141,6 +194,9 @@ export class Decimal extends ShioObject {
     if (value instanceof Float && !Number.isFinite(value.value)) return -value.value;
     const other = Decimal.coerce(value);
     if (other === undefined) return undefined;
+    const exponent = Math.min(this.exponent, other.exponent);
+    const difference = this.smallAt(exponent) - other.smallAt(exponent);
+    if (!Number.isNaN(difference)) return Math.sign(difference);
     if (Math.abs(this.exponent - other.exponent) > 99 && this.truthy() && other.truthy()) {
       const gap = this.adjusted - other.adjusted;
       if (gap !== 0) return (gap > 0 ? this.negative : !other.negative) ? -1 : 1;
@@ -148,49 +204,50 @@ export class Decimal extends ShioObject {
     return Math.sign(Number(exactSum(this, other.withSign(!other.negative)).signed));
   }
 
-  override equals(other: Value): boolean {
+  equals(other: Value): boolean {
     return this.compare(other) === 0;
   }
 
-  override order(ordering: Ordering, other: Value): boolean | undefined {
+  order(ordering: Ordering, other: Value): boolean | undefined {
     const comparison = this.compare(other);
     if (Number.isNaN(comparison)) signalDecimal("InvalidOperation");
-    return comparison === undefined ? undefined : holds(ordering, comparison, 0);
+    return comparison === undefined ? undefined : holdsOfGap(ordering, comparison);
   }
 
-  override hashKey(): HashKey {
+  hashKey(): HashKey {
     const shortest = this.trimmed();
     if (shortest.exponent >= 0) return shortest.toInt("ROUND_DOWN");
     const double = this.toNumber();
     return this.equals(new Float(double)) ? double : `decimal ${shortest.str()}`;
   }
 
-  override binary(operator: Operator, value: Value, reflected: boolean): Value | undefined {
+  binary(operator: Operator, value: Value, reflected: boolean): Value | undefined {
     const other = Decimal.coerce(value);
     if (other === undefined) return undefined;
     return reflected ? operateOnDecimals(operator, other, this) : operateOnDecimals(operator, this, other);
   }
 
-  override unary(operator: "-" | "+" | "abs"): Value {
+  unary(operator: "-" | "+" | "abs"): Value {
     return this.withSign(this.truthy() && operator !== "abs" && this.negative === (operator === "+")).fitted();
   }
 
-  override get isUniform(): boolean {
+  get isUniform(): boolean {
     return true;
   }
 
-  override methodTable(): MethodTable {
+  methodTable(): MethodTable {
     return decimalMethods;
   }
 
-  override toHost(): unknown {
+  toHost(): unknown {
     return this.str();
   }
 
-  override encode(): Json {
+  encode(): Json {
     return { $decimal: this.str() };
   }
 }
+inherit(Decimal, ShioObject);
 
 export function refuseNonFinite(): never {
   throw decimalErrors().InvalidOperation.create("a Decimal must be a finite number, not NaN or Infinity");

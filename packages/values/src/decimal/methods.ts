@@ -15,8 +15,9 @@ export function toDecimal(value: Value): Decimal {
 }
 
 function toRounding(value: Value = null): Rounding {
-  const found = value === null ? "ROUND_HALF_EVEN" : roundings.find((rounding) => rounding === value);
-  return found ?? fail("TypeError", `valid values for rounding are: ${roundings.join(", ")}`);
+  if (value === null) return "ROUND_HALF_EVEN";
+  for (const rounding of roundings) if (rounding === value) return rounding;
+  fail("TypeError", `valid values for rounding are: ${roundings.join(", ")}`);
 }
 
 function toIntegral(self: Decimal, rounding?: Value): Decimal {

@@ -43,6 +43,8 @@ export function clipText(text: string, most: number | undefined): string {
 const radixOfCode: Record<string, number> = { "": 10, d: 10, n: 10, c: 10, b: 2, o: 8, x: 16, X: 16 };
 
 function formatInt(value: Int | boolean, spec: Spec): string {
+  if (typeof value === "number" && isPlainDecimal(spec))
+    return layOutNumber(spec, value < 0, "", `${Math.abs(value)}`, "");
   const int = toInteger(value);
   if (spec.code !== "" && "eEfFgG%".includes(spec.code)) return formatDouble(intToDouble(int), spec);
   if (radixOfCode[spec.code] === undefined) refuseCode(spec, typeName(value));
@@ -52,6 +54,10 @@ function formatInt(value: Int | boolean, spec: Spec): string {
   if (spec.sign !== "") fail("ValueError", "Sign not allowed with integer format specifier 'c'");
   if (spec.alternate) fail("ValueError", "Alternate form (#) not allowed with integer format specifier 'c'");
   return layOutNumber(spec, false, "", "", characterOf(int));
+}
+
+function isPlainDecimal({ code, precision, noNegativeZero }: Spec): boolean {
+  return (code === "d" || code === "") && precision === undefined && !noNegativeZero;
 }
 
 export function characterOf(point: Int): string {
@@ -70,6 +76,8 @@ export function layOutInt(int: Int, spec: Spec): string {
 }
 
 export function formatDouble(double: number, spec: Spec): string {
+  if (spec.code === "f" && !spec.alternate && Number.isFinite(double))
+    return layOutSpelled(spec, hasMinusSign(double), fixedText(Math.abs(double), spec.precision ?? 6));
   if (!"eEfFgGn%".includes(spec.code)) refuseCode(spec, "float");
   const size = Math.abs(spec.code === "%" ? double * 100 : double);
   let spelled = Number.isFinite(size) ? spellDouble(size, spec) : floatRepr(size);

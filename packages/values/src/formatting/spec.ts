@@ -79,6 +79,7 @@ export function layOutNumber(spec: Spec, negative: boolean, radixPrefix: string,
 
 /** Lays out an unsigned number that is already spelled, such as `1234.50` or `inf`. */
 export function layOutSpelled(spec: Spec, negative: boolean, spelled: string): string {
+  if (!negative && spec.width === 0 && spec.grouping === "" && spec.sign === "") return spelled;
   const end = spec.grouping === "" ? 0 : spelled.search(/\D|$/);
   const isSigned = negative && !(spec.noNegativeZero && /^0[0.]*(e|%|$)/i.test(spelled));
   return layOutNumber(spec, isSigned, "", spelled.slice(0, end), spelled.slice(end));

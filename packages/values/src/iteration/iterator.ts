@@ -12,6 +12,7 @@ import type { Value } from "../core/value.ts";
 import { Exception, exceptions, fail, unsupported } from "../errors/exception.ts";
 import { checkItemCount } from "../errors/limits.ts";
 import { typeLabel, typeName } from "../operators/access.ts";
+import { widePoints } from "../text/code-points.ts";
 
 /** Items, with a `Wait` among them wherever the next one is not ready yet. */
 export type Flow<Result = void> = Generator<Value | Wait, Result, void>;
@@ -141,6 +142,13 @@ export function iterate(value: Value): Iterable<Value> {
   return typeof value === "string" ? value : fail("TypeError", `'${typeLabel(value)}' object is not iterable`);
 }
 
+/** What a compiled loop goes through: by position where it has a `length`, which is far quicker, and else by `next`. */
+export function walk(value: Value): ArrayLike<Value> | Iterator<Value> {
+  if (typeof value === "string") return widePoints(value) ?? value;
+  const items = iterate(value);
+  return Array.isArray(items) ? items : items[Symbol.iterator]();
+}
+
 export function iterateOrSuspend(value: Value): Iterable<Value | Wait> {
   return value instanceof ShioIterator ? new Cursor(value, true) : iterate(value);
 }
@@ -149,7 +157,10 @@ export function iterateOrSuspend(value: Value): Iterable<Value | Wait> {
 export function toIterator(value: Value): ShioIterator {
   if (value instanceof ShioIterator) return value;
   let at = 0;
-  const source = value instanceof Sequence ? () => value.items[at++] : iterate(value)[Symbol.iterator]();
+  const source =
+    value instanceof Sequence
+      ? () => (at < value.items.length ? value.items[at++] : undefined)
+      : iterate(value)[Symbol.iterator]();
   return new ShioIterator(value instanceof Dict ? "dict_keyiterator" : `${typeName(value)}_iterator`, source, false);
 }
 
@@ -167,7 +178,7 @@ export function* drain(value: Value): Steps<Value> {
 /** Always a fresh array. */
 export function toArray(value: Value): Value[] {
   if (value instanceof Sequence) return value.items.slice();
-  if (value instanceof Keyed) return [...value.map.keys()];
+  if (value instanceof Keyed) return value.keyList().slice();
   if (value instanceof Range) checkItemCount(value.len());
   const items: Value[] = [];
   for (const item of iterate(value)) checkItemCount(items.push(item));

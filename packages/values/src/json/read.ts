@@ -34,10 +34,12 @@ const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?|NaN|-?Infinity/y;
 const literals = [null, true, false];
 const escapes: Record<string, string> = { '"': '"', "\\": "\\", "/": "/", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t" };
 
+const [QUOTE, COMMA, COLON, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT, END] = [34, 44, 58, 91, 93, 123, 125, -1];
+
 class Reader {
   private at = 0;
-  /** The objects of a list mostly have the same keys, which they can then share. */
-  private lastKeys: readonly string[] | undefined = undefined;
+  /** Objects at one depth mostly have the same keys, which they can then share. */
+  private readonly lastKeys: (readonly string[])[] = [];
 
   constructor(
     private readonly text: string,
@@ -47,29 +49,49 @@ class Reader {
   readAll(): Value {
     if (this.text.startsWith("\ufeff")) this.refuse("Unexpected UTF-8 BOM (decode using utf-8-sig)");
     const value = this.readValue(0);
-    return this.peek() === "" ? value : this.refuse("Extra data");
+    return this.peek() === END ? value : this.refuse("Extra data");
   }
 
-  /** The next character after any space; "" at the end. */
-  private peek(): string {
+  /** The next code unit after any space. */
+  private peek(): number {
     for (; this.at < this.text.length; this.at++) {
       const unit = this.text.charCodeAt(this.at);
-      if (unit !== 32 && unit !== 10 && unit !== 13 && unit !== 9) return this.text.charAt(this.at);
+      if (unit !== 32 && unit !== 10 && unit !== 13 && unit !== 9) return unit;
     }
-    return "";
+    return END;
   }
 
-  private skip(character: string): boolean {
-    if (this.peek() !== character) return false;
+  private skip(unit: number): boolean {
+    if (this.peek() !== unit) return false;
     this.at++;
     return true;
   }
 
   private readValue(depth: number): Value {
     if (depth > MAX_DEPTH) fail("RecursionError", `the JSON is nested more than ${MAX_DEPTH} deep`);
-    if (this.skip('"')) return this.readString();
-    if (this.skip("{")) return this.readObject(depth);
-    if (this.skip("[")) return new List(this.readUntil("]", () => this.readValue(depth + 1)));
+    if (this.skip(QUOTE)) return this.readString();
+    if (this.skip(OPEN_OBJECT)) return this.readObject(depth);
+    if (this.skip(OPEN_LIST)) return this.readList(depth);
+    return this.readCount() ?? this.readWord();
+  }
+
+  /** A short run of digits, which most numbers are; undefined for anything else. */
+  private readCount(): number | undefined {
+    const { text, at } = this;
+    let count = 0;
+    for (let end = at; end < text.length && end < at + 10; end++) {
+      const unit = text.charCodeAt(end);
+      if (unit >= 48 && unit <= 57 && (count > 0 || end === at)) count = count * 10 + unit - 48;
+      else if (end === at || unit === 46 || unit === 69 || unit === 101 || this.hooks.int) return undefined;
+      else {
+        this.at = end;
+        return count;
+      }
+    }
+    return undefined;
+  }
+
+  private readWord(): Value {
     NUMBER.lastIndex = this.at;
     if (NUMBER.test(this.text)) return this.readNumber(this.text.slice(this.at, NUMBER.lastIndex));
     const literal = literals.find((value) => this.text.startsWith(String(value), this.at));
@@ -88,30 +110,46 @@ class Reader {
     return Number.isSafeInteger(number) ? number + 0 : parseInteger(digits, 10);
   }
 
+  private readList(depth: number): List {
+    const items: Value[] = [];
+    if (this.skip(CLOSE_LIST)) return new List(items);
+    do items[items.length] = this.readValue(depth + 1);
+    while (this.goesOn(CLOSE_LIST));
+    return new List(items);
+  }
+
   private readObject(depth: number): Value {
-    const keys: string[] = [];
-    const items = this.readUntil("}", () => {
-      if (!this.skip('"')) this.refuse("Expecting property name enclosed in double quotes");
-      keys.push(this.readString());
-      if (!this.skip(":")) this.refuse("Expecting ':' delimiter");
-      return this.readValue(depth + 1);
-    });
-    const last = this.lastKeys;
-    const isRepeat = keys.length === last?.length && keys.every((key, place) => key === last[place]);
-    if (isRepeat) return Dict.ofDistinct(last, items);
+    const last = this.lastKeys[depth] ?? [];
+    const items: Value[] = [];
+    let keys = last;
+    for (let more = !this.skip(CLOSE_OBJECT); more; more = this.goesOn(CLOSE_OBJECT)) {
+      const key = this.readKey();
+      if (keys === last && (items.length === last.length || key !== last[items.length]))
+        keys = last.slice(0, items.length);
+      if (keys !== last) (keys as string[]).push(key);
+      items[items.length] = this.readValue(depth + 1);
+    }
+    const isRepeat = keys === last && items.length === last.length && !this.hooks.object;
+    return isRepeat ? Dict.ofDistinct(last, items) : this.toObject(keys.slice(0, items.length), items, depth);
+  }
+
+  private toObject(keys: string[], items: Value[], depth: number): Value {
     const entries = keys.map((key, place): [string, Value] => [key, items[place] as Value]);
     if (this.hooks.object) return this.hooks.object(entries);
     const dict = Dict.from(entries);
-    if (dict.size === keys.length) this.lastKeys = keys;
+    if (dict.size === keys.length) this.lastKeys[depth] = keys;
     return dict;
   }
 
-  private readUntil<Item>(closer: string, readItem: () => Item): Item[] {
-    const items: Item[] = [];
-    if (this.skip(closer)) return items;
-    do items.push(readItem());
-    while (this.skip(","));
-    return this.skip(closer) ? items : this.refuse("Expecting ',' delimiter");
+  private readKey(): string {
+    if (!this.skip(QUOTE)) this.refuse("Expecting property name enclosed in double quotes");
+    const key = this.readString();
+    return this.skip(COLON) ? key : this.refuse("Expecting ':' delimiter");
+  }
+
+  /** Passes a comma or the closer, and says whether it was a comma. */
+  private goesOn(closer: number): boolean {
+    return this.skip(COMMA) || (!this.skip(closer) && this.refuse("Expecting ',' delimiter"));
   }
 
   private readString(): string {

@@ -8,6 +8,7 @@ import { Moment } from "../dates/moments.ts";
 import { fail } from "../errors/exception.ts";
 import { toArray } from "../iteration/iterator.ts";
 import { Float } from "../numbers/float.ts";
+import { flattened } from "../text/code-points.ts";
 import { str } from "../text/repr.ts";
 
 export interface JsonStyle {
@@ -46,12 +47,14 @@ export function writeJson(value: Value, style: JsonStyle): string {
 
 class Writer {
   private readonly open: ShioObject[] = [];
+  private readonly labels = new Map<string, string>();
 
   constructor(private readonly style: JsonStyle) {}
 
   /** `margin` is what starts a line at this depth. */
   write(value: Value, margin: string): string {
     if (typeof value === "string") return this.quote(value);
+    if (typeof value === "number") return `${value}`;
     if (typeof value !== "object" || value === null) return String(value);
     if (value instanceof Float)
       return Number.isFinite(value.value) ? value.repr() : this.style.nonFinite(String(value.value));
@@ -66,7 +69,8 @@ class Writer {
     const { indent, itemSeparator } = this.style;
     if (!(value instanceof Sequence || value instanceof Dict)) return this.write(this.style.replace(value), margin);
     const inner = indent === undefined ? margin : margin + indent;
-    const [start, end] = value instanceof Dict ? ["{", "}"] : ["[", "]"];
+    const start = value instanceof Dict ? "{" : "[";
+    const end = value instanceof Dict ? "}" : "]";
     const between = indent === undefined ? itemSeparator : itemSeparator + inner;
     const parts = value instanceof Dict ? this.members(value, inner, between) : this.items(value, inner, between);
     return indent === undefined || parts === "" ? start + parts + end : start + inner + parts + margin + end;
@@ -79,14 +83,26 @@ class Writer {
   }
 
   private members(dict: Dict, margin: string, between: string): string {
+    const keys = this.style.sortKeys ? sortValues(toArray(dict)) : dict.keyList();
+    const items = this.style.sortKeys ? keys.map((key) => dict.get(key) as Value) : dict.itemList();
     let text = "";
-    for (const key of this.style.sortKeys ? sortValues(toArray(dict)) : dict.keyList()) {
-      const name = this.nameOf(key);
-      if (name === undefined) continue;
-      text += (text && between) + this.quote(name) + this.style.keySeparator;
-      text += this.write(dict.get(key) as Value, margin);
+    for (let place = 0; place < keys.length; place++) {
+      const label = this.labelOf(keys[place] as Value);
+      if (label !== undefined) text += (text && between) + label + this.write(items[place] as Value, margin);
     }
     return text;
+  }
+
+  /** A key in quotes, and what follows it. */
+  private labelOf(key: Value): string | undefined {
+    const name = this.nameOf(key);
+    if (name === undefined) return undefined;
+    let label = this.labels.get(name);
+    if (label === undefined) {
+      label = flattened(this.quote(name) + this.style.keySeparator);
+      if (this.labels.size < 100) this.labels.set(name, label);
+    }
+    return label;
   }
 
   private nameOf(key: Value): string | undefined {
@@ -95,9 +111,19 @@ class Writer {
   }
 
   private quote(text: string): string {
-    if (!/[^ !#-[\]-~]/.test(text)) return `"${text}"`;
+    if (isPlainText(text)) return `"${text}"`;
     const quoted = JSON.stringify(text);
     const escapeUnit = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
     return this.style.asciiOnly ? quoted.replace(/[^ -~]/g, escapeUnit) : quoted;
   }
+}
+
+/** Whether it is all printable ASCII that needs no escape. */
+function isPlainText(text: string): boolean {
+  if (text.length > 24) return !/[^ !#-[\]-~]/.test(text);
+  for (let at = 0; at < text.length; at++) {
+    const unit = text.charCodeAt(at);
+    if (unit < 32 || unit > 126 || unit === 34 || unit === 92) return false;
+  }
+  return true;
 }

@@ -13,7 +13,8 @@ function deepCopy(value: Value, copies: Map<Value, Value>): Value {
   const copy = value instanceof List ? new List([]) : value instanceof Dict ? value.blank() : value.copyWith(copyItem);
   copies.set(value, copy);
   if (value instanceof List && copy instanceof List) for (const item of value.items) copy.append(copyItem(item));
-  if (value instanceof Dict && copy instanceof Dict) for (const [key, item] of value.map) copy.set(key, copyItem(item));
+  if (value instanceof Dict && copy instanceof Dict)
+    for (const [key, item] of value.entries()) copy.set(key, copyItem(item));
   return copy;
 }
 

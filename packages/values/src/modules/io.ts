@@ -87,6 +87,8 @@ class TextBuffer extends ShioObject {
   }
 
   readLine(size?: Value): string {
+    if (size === undefined && this.newline !== "")
+      return this.moveTo(this.text.indexOf("\n", this.at) + 1 || this.text.length);
     const lineEnd = this.newline === "" ? /\r\n?|\n/g : /\n/g;
     lineEnd.lastIndex = this.at;
     return this.moveTo(Math.min(lineEnd.test(this.text) ? lineEnd.lastIndex : Infinity, this.endOf(size)));

@@ -29,15 +29,15 @@ function loads(
   return withCallbacks((callBack) => {
     const hook = (callee: Value): JsonHooks["float"] =>
       callee === null ? undefined : (digits) => callBack(callee, digits);
-    const object = (entries: [string, Value][]): Value => {
-      if (pairsHook !== null) return callBack(pairsHook, new List(entries.map((entry) => new Tuple(entry))));
-      return objectHook === null ? Dict.from(entries) : callBack(objectHook, Dict.from(entries));
-    };
+    const object = (entries: [string, Value][]): Value =>
+      pairsHook === null
+        ? callBack(objectHook, Dict.from(entries))
+        : callBack(pairsHook, new List(entries.map((entry) => new Tuple(entry))));
     return parseJson(text, {
       float: hook(float),
       int: hook(int),
       constant: hook(constant),
-      object,
+      object: pairsHook === null && objectHook === null ? undefined : object,
       strict: truthy(strict),
     });
   });

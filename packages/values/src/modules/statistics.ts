@@ -119,7 +119,7 @@ function middle(choose: (low: Value, high: Value) => Value): FunctionDefinitions
 
 function modes(data: Value[]): Value[] {
   const counts = new Counter().update(new List(data));
-  const most = [...counts.map.values()].reduce<number>((best, count) => Math.max(best, count as number), 0);
+  const most = counts.itemList().reduce<number>((best, count) => Math.max(best, count as number), 0);
   return toArray(counts).filter((value) => counts.get(value) === most);
 }
 

@@ -31,21 +31,39 @@ export function powerOfTen(exponent: number): bigint {
   return powersOfTen[exponent];
 }
 
+const SMALL_POWERS = [1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+
+/** NaN unless it is a safe integer. */
+export function smallPowerOfTen(exponent: number): number {
+  return exponent >= 0 && exponent < 16 ? (SMALL_POWERS[exponent] as number) : Number.NaN;
+}
+
 /** The rounded quotient of two magnitudes. `negative` is the sign that the quotient will get. */
 export function divideRounding(top: bigint, bottom: bigint, rounding: Rounding, negative: boolean): bigint {
   const quotient = top / bottom;
   const twiceRest = (top - quotient * bottom) * 2n;
-  return twiceRest !== 0n && roundsAway(rounding, quotient, twiceRest - bottom, negative) ? quotient + 1n : quotient;
+  if (twiceRest === 0n) return quotient;
+  const pastHalf = twiceRest > bottom ? 1 : twiceRest < bottom ? -1 : 0;
+  const lastDigit = pastHalf === 0 || rounding === "ROUND_05UP" ? Number(quotient % 10n) : 0;
+  return roundsAway(rounding, lastDigit, pastHalf, negative) ? quotient + 1n : quotient;
 }
 
-function roundsAway(rounding: Rounding, kept: bigint, pastHalf: bigint, negative: boolean): boolean {
+/** The same for safe integers. */
+export function divideSmall(top: number, bottom: number, rounding: Rounding, negative: boolean): number {
+  const quotient = Math.floor(top / bottom);
+  const twiceRest = (top - quotient * bottom) * 2;
+  return twiceRest !== 0 && roundsAway(rounding, quotient, twiceRest - bottom, negative) ? quotient + 1 : quotient;
+}
+
+/** Only the last digit of `kept` and the sign of `pastHalf` matter. */
+function roundsAway(rounding: Rounding, kept: number, pastHalf: number, negative: boolean): boolean {
   switch (rounding) {
     case "ROUND_HALF_EVEN":
-      return pastHalf > 0n || (pastHalf === 0n && (kept & 1n) === 1n);
+      return pastHalf > 0 || (pastHalf === 0 && kept % 2 === 1);
     case "ROUND_HALF_UP":
-      return pastHalf >= 0n;
+      return pastHalf >= 0;
     case "ROUND_HALF_DOWN":
-      return pastHalf > 0n;
+      return pastHalf > 0;
     case "ROUND_UP":
       return true;
     case "ROUND_DOWN":
@@ -55,12 +73,15 @@ function roundsAway(rounding: Rounding, kept: bigint, pastHalf: bigint, negative
     case "ROUND_FLOOR":
       return negative;
     case "ROUND_05UP":
-      return kept % 5n === 0n;
+      return kept % 5 === 0;
   }
 }
 
 export function digitCount(coefficient: bigint): number {
-  return coefficient.toString().length;
+  if (coefficient >= powerOfTen(64)) return coefficient.toString().length;
+  let count = 0;
+  for (let step = 32; step > 0; step >>= 1) if (coefficient >= powerOfTen(count + step)) count += step;
+  return count + 1;
 }
 
 /** The same number with another exponent, rounded if that drops digits. */
@@ -89,4 +110,12 @@ export function plainText({ coefficient, exponent }: Digits): string {
   checkTextLength(-exponent);
   const text = coefficient.toString().padStart(1 - exponent, "0");
   return `${text.slice(0, exponent)}.${text.slice(exponent)}`;
+}
+
+/** The same for a safe integer, with a point before its last few digits. */
+export function pointedText(units: number, places: number): string {
+  if (places === 0) return `${units}`;
+  const unit = smallPowerOfTen(places);
+  const whole = Math.floor(units / unit);
+  return `${whole}.${`${units - whole * unit}`.padStart(places, "0")}`;
 }

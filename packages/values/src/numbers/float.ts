@@ -1,46 +1,48 @@
 import { Tuple } from "../collections/sequences.ts";
 import { defineMethods, type MethodTable } from "../core/definitions.ts";
-import { type HashKey, type Operator, type Ordering, ShioObject } from "../core/object.ts";
+import { type HashKey, inherit, type Operator, type Ordering, ShioObject } from "../core/object.ts";
 import type { Json, Value } from "../core/value.ts";
 import { exceptions, fail, unsupported } from "../errors/exception.ts";
 import { holds } from "../operators/comparison.ts";
 import { toAsciiNumber } from "../text/characters.ts";
-import { type Digits, plainText, rescale } from "./digits.ts";
+import { type Digits, plainText, pointedText, rescale, smallPowerOfTen } from "./digits.ts";
 import { asInt, bitLength, fromBig, intToDouble, truncateToInt } from "./int.ts";
 import { precisePower } from "./precise.ts";
 
-export class Float extends ShioObject {
-  constructor(readonly value: number) {
-    super();
-  }
+export interface Float extends ShioObject {}
+
+// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: `inherit` makes it true
+export class Float {
+  constructor(readonly value: number) {}
 
   get typeName(): string {
     return "float";
   }
 
-  override repr(): string {
+  repr(): string {
     return floatRepr(this.value);
   }
 
-  override truthy(): boolean {
+  truthy(): boolean {
     return this.value !== 0;
   }
 
-  override equals(other: Value): boolean {
+  equals(other: Value): boolean {
+    if (other instanceof Float) return this.value === other.value;
     return this.order("<=", other) === true && this.order(">=", other) === true;
   }
 
-  override hashKey(): HashKey {
+  hashKey(): HashKey {
     if (Number.isInteger(this.value)) return truncateToInt(this.value);
     return Number.isNaN(this.value) ? this : this.value;
   }
 
-  override order(ordering: Ordering, other: Value): boolean | undefined {
+  order(ordering: Ordering, other: Value): boolean | undefined {
     const number = other instanceof Float ? other.value : asInt(other);
     return number === undefined ? undefined : holds(ordering, this.value, number);
   }
 
-  override binary(operator: Operator, other: Value, reflected: boolean): Value | undefined {
+  binary(operator: Operator, other: Value, reflected: boolean): Value | undefined {
     const number = asDouble(other);
     if (number === undefined) return undefined;
     const result = reflected
@@ -49,27 +51,28 @@ export class Float extends ShioObject {
     return result === undefined ? undefined : new Float(result);
   }
 
-  override unary(operator: "-" | "+" | "abs"): Value {
+  unary(operator: "-" | "+" | "abs"): Value {
     return operator === "+" ? this : new Float(operator === "-" ? -this.value : Math.abs(this.value));
   }
 
-  override attribute(name: string): Value | undefined {
+  attribute(name: string): Value | undefined {
     if (name === "real") return this;
     return name === "imag" ? new Float(0) : undefined;
   }
 
-  override methodTable(): MethodTable {
+  methodTable(): MethodTable {
     return floatMethods;
   }
 
-  override toHost(): unknown {
+  toHost(): unknown {
     return this.value;
   }
 
-  override encode(): Json {
+  encode(): Json {
     return Number.isFinite(this.value) && !Number.isInteger(this.value) ? this.value : { $float: this.repr() };
   }
 }
+inherit(Float, ShioObject);
 
 /** A float, int or bool as a JavaScript number. */
 export function asDouble(value: Value): number | undefined {
@@ -144,6 +147,7 @@ export function floatRepr(double: number): string {
 
 /** `float(text)`; undefined when it is not a number. */
 export function parseDouble(text: string): number | undefined {
+  if (/^-?\d+(\.\d+)?$/.test(text)) return Number(text);
   const spelled = toAsciiNumber(text).replace(/(?<=\d)_(?=\d)/g, "");
   if (/^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(spelled)) return Number(spelled);
   if (/^[+-]?inf(inity)?$/i.test(spelled)) return spelled.startsWith("-") ? -Infinity : Infinity;
@@ -188,15 +192,26 @@ export function exactDigits(double: number): Digits {
 
 /** A finite magnitude to so many decimal places, ties to even. */
 export function fixedText(size: number, places: number): string {
+  const units = toUnits(size, places);
+  if (units !== undefined) return pointedText(units, places);
   // `toFixed` is exact but for ties, and only a short binary fraction can be one.
   const isEasy = size < 1e21 && places < 30 && (size * (2 << places)) % 2 !== 1;
   return isEasy ? size.toFixed(places) : plainText(rescale(exactDigits(size), -places));
+}
+
+/** A magnitude as a whole number of its last decimal place; undefined where doubles cannot be sure of the rounding. */
+function toUnits(size: number, places: number): number | undefined {
+  const scaled = size * smallPowerOfTen(places);
+  const units = Math.floor(scaled + 0.5);
+  return scaled < 1e13 && Math.abs(scaled - units) < 0.49 ? units : undefined;
 }
 
 /** `round(double, places)` */
 export function roundDouble(double: number, places: number): number {
   if (!Number.isFinite(double) || places > 323) return double;
   const size = Math.abs(double);
+  const units = toUnits(size, places);
+  if (units !== undefined) return (hasMinusSign(double) ? -units : units) / smallPowerOfTen(places);
   const rounded = Number(
     places >= 0 ? fixedText(size, places) : plainText(rescale(exactDigits(size), Math.min(-places, 400))),
   );

@@ -1,15 +1,15 @@
 import { BoundMethod, indexMethods, type Method } from "../calls/function.ts";
 import { ShioModule } from "../calls/module.ts";
-import { Dict } from "../collections/dict.ts";
 import { Range } from "../collections/range.ts";
-import { List, Sequence, Tuple } from "../collections/sequences.ts";
+import { List, Tuple } from "../collections/sequences.ts";
+import { Slice } from "../collections/slice.ts";
+import type { MethodTable } from "../core/definitions.ts";
 import { ShioObject } from "../core/object.ts";
-import { willChange } from "../core/purity.ts";
 import { ShioType } from "../core/type.ts";
 import type { Value } from "../core/value.ts";
 import { fail } from "../errors/exception.ts";
 import { asInt, intAttribute, intMethods } from "../numbers/int.ts";
-import { getTextItem, textLength } from "../text/code-points.ts";
+import { getTextItem, textLength, widePoints } from "../text/code-points.ts";
 import { textMethods } from "../text/methods.ts";
 
 export function typeName(value: Value): string {
@@ -24,39 +24,28 @@ export function typeLabel(value: Value): string {
 }
 
 export function length(value: Value): number {
-  if (value instanceof Sequence) return value.len();
   if (typeof value === "string") return textLength(value);
-  if (value instanceof ShioObject && value.len) return value.len();
+  if (typeof value === "object" && value?.len) return value.len();
   fail("TypeError", `object of type '${typeLabel(value)}' has no len()`);
 }
 
 export function getItem(container: Value, index: Value): Value {
-  if (typeof index === "number" && holdsItems(container) && index >= 0 && index < container.items.length) {
-    return container.items[index] as Value;
-  }
-  return container instanceof Dict ? container.getItem(index) : getOtherItem(container, index);
-}
-
-/** A subclass may make its items on demand. */
-function holdsItems(value: Value): value is Sequence {
-  return value?.constructor === List || value?.constructor === Tuple;
-}
-
-function getOtherItem(container: Value, index: Value): Value {
   if (typeof container === "string") return getTextItem(container, index);
   if (typeof container === "object" && container?.getItem) return container.getItem(index);
   fail("TypeError", `'${typeLabel(container)}' object is not subscriptable`);
 }
 
-export function setItem(container: Value, index: Value, item: Value): void {
-  if (typeof index === "number" && container instanceof List && index >= 0 && index < container.items.length) {
-    willChange(container);
-    container.items[index] = item;
-  } else if (container instanceof Dict) container.set(index, item);
-  else setOtherItem(container, index, item);
+/** `container[lower:upper]` */
+export function getSlice(container: Value, lower: Value, upper: Value): Value {
+  if ((lower === null || typeof lower === "number") && (upper === null || typeof upper === "number")) {
+    if (typeof container === "string" && widePoints(container) === undefined)
+      return container.slice(lower ?? 0, upper ?? container.length);
+    if (container instanceof List) return new List(container.items.slice(lower ?? 0, upper ?? container.items.length));
+  }
+  return getItem(container, new Slice(lower, upper, null));
 }
 
-function setOtherItem(container: Value, index: Value, item: Value): void {
+export function setItem(container: Value, index: Value, item: Value): void {
   if (typeof container === "object" && container?.setItem) container.setItem(index, item);
   else fail("TypeError", `'${typeLabel(container)}' object does not support item assignment`);
 }
@@ -87,6 +76,10 @@ export function findAttribute(value: Value, name: string): Value | undefined {
 }
 
 export function findMethod(value: Value, name: string): Method | undefined {
-  const table = typeof value === "object" ? value?.methodTable() : typeof value === "string" ? textMethods : intMethods;
+  const table = methodTableOf(value);
   return table && (table.index ?? indexMethods(table)).get(name);
+}
+
+export function methodTableOf(value: Value): MethodTable | undefined {
+  return typeof value === "object" ? value?.methodTable() : typeof value === "string" ? textMethods : intMethods;
 }

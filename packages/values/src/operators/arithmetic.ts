@@ -78,8 +78,11 @@ export function floorDiv(a: Value, b: Value): Value {
   return typeof a === "number" && typeof b === "number" && b > 0 ? Math.floor(a / b) : operate("//", a, b);
 }
 
+/** Past 32 bits the engine's own `%` is slower than a division. */
 export function mod(a: Value, b: Value): Value {
-  return typeof a === "number" && typeof b === "number" && a >= 0 && b > 0 ? a % b : modOthers(a, b);
+  return typeof a === "number" && typeof b === "number" && a >= 0 && b > 0
+    ? a - Math.floor(a / b) * b
+    : modOthers(a, b);
 }
 
 function modOthers(a: Value, b: Value): Value {
@@ -88,7 +91,8 @@ function modOthers(a: Value, b: Value): Value {
 }
 
 export function pow(a: Value, b: Value): Value {
-  return b === 2 && typeof a === "number" ? mul(a, a) : operate("**", a, b);
+  if (b === 2 && typeof a === "number") return mul(a, a);
+  return b === 2 && a instanceof Float && Math.abs(a.value) < 1e150 ? mul(a, a) : operate("**", a, b);
 }
 
 export function shiftLeft(a: Value, b: Value): Value {
@@ -125,7 +129,7 @@ function fromHalves(upper: number, lower: number): Int {
 }
 
 export function neg(a: Value): Value {
-  return typeof a === "number" ? 0 - a : operateUnary("-", a);
+  return typeof a === "number" ? 0 - a : a instanceof Float ? new Float(-a.value) : operateUnary("-", a);
 }
 
 export function pos(a: Value): Value {

@@ -1,5 +1,4 @@
 import { finishNow } from "../calls/call.ts";
-import { Keyed } from "../core/keyed.ts";
 import { type Ordering, ShioObject } from "../core/object.ts";
 import { type Steps, Wait } from "../core/suspension.ts";
 import type { Value } from "../core/value.ts";
@@ -35,7 +34,9 @@ function equalsOthers(a: Value, b: Value): boolean {
 
 /** Equality as containers see it: a value is always itself, even a NaN. */
 export function isSameOrEqual(a: Value, b: Value): boolean {
-  return a === b || equals(a, b);
+  if (typeof a === "number" && typeof b === "number") return a === b;
+  if (typeof a === "string" && typeof b === "string") return a === b;
+  return a === b || equalsOthers(a, b);
 }
 
 export function lessThan(a: Value, b: Value): boolean {
@@ -57,10 +58,13 @@ export function greaterEqual(a: Value, b: Value): boolean {
 const mirrored = { "<": ">", "<=": ">=", ">": "<", ">=": "<=" } as const;
 
 export function isOrdered(ordering: Ordering, a: Value, b: Value): boolean {
-  if (typeof a === "string" && typeof b === "string") return holds(ordering, compareText(a, b), 0);
-  const gap = quickDouble(a) - quickDouble(b);
-  if (!Number.isNaN(gap)) return holds(ordering, gap, 0);
-  const [left, right] = [asInt(a), asInt(b)];
+  const gap = typeof a === "string" && typeof b === "string" ? compareText(a, b) : quickDouble(a) - quickDouble(b);
+  return Number.isNaN(gap) ? areOthersOrdered(ordering, a, b) : holdsOfGap(ordering, gap);
+}
+
+function areOthersOrdered(ordering: Ordering, a: Value, b: Value): boolean {
+  const left = asInt(a);
+  const right = asInt(b);
   if (left !== undefined && right !== undefined) return holds(ordering, left, right);
   return (
     (a instanceof ShioObject ? a.order?.(ordering, b) : undefined) ??
@@ -69,10 +73,15 @@ export function isOrdered(ordering: Ordering, a: Value, b: Value): boolean {
   );
 }
 
+/** Whether the ordering holds between two values, given their difference. */
+export function holdsOfGap(ordering: Ordering, gap: number): boolean {
+  if (ordering === "<") return gap < 0;
+  if (ordering === ">") return gap > 0;
+  return ordering === "<=" ? gap <= 0 : gap >= 0;
+}
+
 export function holds(ordering: Ordering, a: number | bigint, b: number | bigint): boolean {
-  if (ordering === "<") return a < b;
-  if (ordering === ">") return a > b;
-  return ordering === "<=" ? a <= b : a >= b;
+  return holdsOfGap(ordering, a < b ? -1 : a > b ? 1 : a <= b ? 0 : Number.NaN);
 }
 
 export function contains(container: Value, item: Value): boolean {
@@ -80,7 +89,6 @@ export function contains(container: Value, item: Value): boolean {
     if (typeof item === "string") return container.includes(item);
     fail("TypeError", `'in <string>' requires string as left operand, not ${typeLabel(item)}`);
   }
-  if (container instanceof Keyed) return container.contains(item);
   if (container instanceof ShioObject) {
     if (container.contains) return container.contains(item);
     if (container.iterate) return finishNow(search(container, item));

@@ -77,3 +77,11 @@ export function repeatText(text: string, times: number): string {
 export function codePointOf(character: string): number {
   return character.codePointAt(0) ?? 0;
 }
+
+const lastRead = { unit: 0 };
+
+/** The engine keeps a sum of strings as a tree until it is read. Reading a short one at once lets its parts die young. */
+export function flattened(text: string): string {
+  if (text.length > 12 && text.length < 256) lastRead.unit = text.charCodeAt(0);
+  return text;
+}

@@ -48,7 +48,7 @@ function affixTest(name: "startswith" | "endswith"): MethodDefinitions<string>[s
   const has = (part: string | undefined, affix: string): boolean =>
     part !== undefined && (name === "startswith" ? part.startsWith(affix) : part.endsWith(affix));
   return (text, affix, start = null, end = null) => {
-    const part = windowOf(text, start, end)?.part;
+    const part = start === null && end === null ? text : windowOf(text, start, end)?.part;
     if (typeof affix === "string") return has(part, affix);
     if (!(affix instanceof Tuple)) {
       fail("TypeError", `${name} first arg must be str or a tuple of str, not ${typeLabel(affix)}`);

@@ -4,7 +4,7 @@ import { fail } from "../errors/exception.ts";
 import { isIterable, toArray } from "../iteration/iterator.ts";
 import { typeLabel } from "../operators/access.ts";
 import { isSpaceUnit, trimSpaces } from "./characters.ts";
-import { widePoints } from "./code-points.ts";
+import { flattened, widePoints } from "./code-points.ts";
 
 /** `text.split(separator, most)` */
 export function splitText(text: string, separator: Value, most: number): string[] {
@@ -13,10 +13,10 @@ export function splitText(text: string, separator: Value, most: number): string[
   const parts: string[] = [];
   let start = 0;
   for (let at = text.indexOf(by); at >= 0 && parts.length !== most; at = text.indexOf(by, start)) {
-    parts.push(text.slice(start, at));
+    parts[parts.length] = text.slice(start, at);
     start = at + by.length;
   }
-  parts.push(text.slice(start));
+  parts[parts.length] = text.slice(start);
   return parts;
 }
 
@@ -27,7 +27,7 @@ function splitWords(text: string, most: number): string[] {
     const start = at;
     if (words.length === most) at = text.length;
     while (at < text.length && !isSpaceUnit(text.charCodeAt(at))) at++;
-    words.push(text.slice(start, at));
+    words[words.length] = text.slice(start, at);
   }
   return words;
 }
@@ -76,7 +76,7 @@ export function joinText(separator: string, source: Value): string {
       fail("TypeError", `sequence item ${at}: expected str instance, ${typeLabel(item)} found`);
     if (isShort) text += at === 0 ? item : separator + item;
   }
-  return isShort ? text : items.join(separator);
+  return isShort ? flattened(text) : items.join(separator);
 }
 
 export function stripText(text: string, characters: Value, name: "strip" | "lstrip" | "rstrip"): string {

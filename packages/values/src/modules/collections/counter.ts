@@ -36,7 +36,7 @@ export class Counter extends Dict {
   }
 
   mostCommon(): [Value, Value][] {
-    return sortByKeys([...this.map], [...this.map.values()], true);
+    return sortByKeys(this.entries(), this.itemList(), true);
   }
 
   override update(source: Value | undefined, keywords?: Keywords): this {
@@ -51,7 +51,7 @@ export class Counter extends Dict {
     combine: (count: Value, change: Value) => Value,
   ): this {
     const count = (key: Value, change: Value): void => this.set(key, combine(this.getItem(key), change));
-    if (source instanceof Dict) for (const [key, change] of source.map) count(key, change);
+    if (source instanceof Dict) for (const [key, change] of source.entries()) count(key, change);
     else if (source !== undefined && source !== null) for (const key of iterate(source)) count(key, 1);
     for (const [key, change] of keywords ?? []) count(key, change);
     return this;
@@ -59,7 +59,7 @@ export class Counter extends Dict {
 
   /** Each key of either, with its count in both. */
   private pairedWith(other: Counter): [key: Value, mine: Value, theirs: Value][] {
-    const keys = toArray(ShioSet.from([...this.map.keys(), ...other.map.keys()]));
+    const keys = toArray(ShioSet.from([...this.keyList(), ...other.keyList()]));
     return keys.map((key) => [key, this.getItem(key), other.getItem(key)]);
   }
 
@@ -106,7 +106,7 @@ const combiners: Partial<Record<Operator, (a: Value, b: Value) => Value>> = {
 };
 
 function* elements(counter: Counter): Flow {
-  for (const [key, count] of counter.map) for (let left = toSize(count); left > 0; left--) yield key;
+  for (const [key, count] of counter.entries()) for (let left = toSize(count); left > 0; left--) yield key;
 }
 
 export const counterMethods = defineMethods<Counter>(
@@ -116,7 +116,7 @@ export const counterMethods = defineMethods<Counter>(
       return new List(top.map((entry) => new Tuple(entry)));
     },
     "elements()": (self) => new ShioIterator("chain", elements(self), false),
-    "total()": (self) => [...self.map.values()].reduce((a, b) => add(a, b), 0),
+    "total()": (self) => self.itemList().reduce<Value>((a, b) => add(a, b), 0),
     "subtract([iterable]?, /, **keywords)": variadic((self: Counter, source: Value | undefined, keywords: Keywords) => {
       self.tally(source, keywords, sub);
       return null;

@@ -59,7 +59,7 @@ export class OrderedDict extends Dict {
   }
 
   override repr(): string {
-    const pairs = Array.from(this.map, (entry) => new Tuple(entry));
+    const pairs = this.entries().map((entry) => new Tuple(entry));
     return reprOnce(this, "...", () => `OrderedDict(${this.size === 0 ? "" : new List(pairs).repr()})`);
   }
 
@@ -73,16 +73,17 @@ export class OrderedDict extends Dict {
   }
 
   popFirst(): Tuple {
-    const [entry] = this.map;
-    if (entry === undefined) fail("KeyError", "dictionary is empty");
-    this.delete(entry[0]);
-    return new Tuple(entry);
+    const key = this.firstKey();
+    if (key === undefined) fail("KeyError", "dictionary is empty");
+    const entry = new Tuple([key, this.getItem(key)]);
+    this.delete(key);
+    return entry;
   }
 
   moveToEnd(key: Value, last: boolean): null {
     const item = this.getItem(key);
     this.delete(key);
-    const others = last ? [] : [...this.map];
+    const others = last ? [] : this.entries();
     if (!last) this.clear();
     this.set(key, item);
     this.setAll(others);

@@ -66,9 +66,13 @@ function dictReader(
   }
   function* dicts(): Flow {
     const names = toArray((yield* readHeading()) ?? "");
+    const areDistinct = names.every((name) => typeof name === "string") && new Set(names).size === names.length;
     for (let row = yield* rows.take(); row !== undefined; row = yield* rows.take()) {
       const cells = toArray(row);
-      const dict = Dict.from(names.map((name, at) => [name, cells[at] ?? restValue]));
+      const dict =
+        areDistinct && cells.length === names.length
+          ? Dict.ofDistinct(names as string[], cells)
+          : Dict.from(names.map((name, at) => [name, cells[at] ?? restValue]));
       if (cells.length > names.length) dict.set(restKey, new List(cells.slice(names.length)));
       if (cells.length > 0) yield dict;
     }

@@ -4,6 +4,7 @@ import { Decimal } from "../../decimal/decimal.ts";
 import { Float } from "../../numbers/float.ts";
 import { asInt } from "../../numbers/int.ts";
 import { str } from "../../text/repr.ts";
+import { splitText } from "../../text/splitting.ts";
 import { csvError, type Dialect } from "./dialect.ts";
 
 type State = "row" | "field" | "plain" | "quoted" | "afterQuote" | "plainEscape" | "quotedEscape" | "lineEnd";
@@ -19,6 +20,8 @@ export class RowParser {
 
   /** The row that this line completes, if it does. */
   feed(line: string): Value[] | undefined {
+    const cells = this.state === "row" ? this.splitPlain(line) : undefined;
+    if (cells !== undefined) return cells;
     for (const character of line) this.state = this.advance(character);
     if (this.state === "quoted" || (this.state === "plain" && /[\r\n]$/.test(line))) return undefined;
     if (this.state !== "plainEscape" && this.state !== "quotedEscape") return this.takeRow();
@@ -31,6 +34,15 @@ export class RowParser {
     if (this.state === "row") return undefined;
     if (this.dialect.strict) throw csvError.create("unexpected end of data");
     return this.takeRow();
+  }
+
+  /** Most lines have nothing in them but text and delimiters. Undefined for any other. */
+  private splitPlain(line: string): string[] | undefined {
+    const { delimiter, quotechar, escapechar, skipinitialspace, quoting } = this.dialect;
+    if (escapechar !== undefined || skipinitialspace || quoting === "QUOTE_NONNUMERIC") return undefined;
+    const body = line.slice(0, line.length - (line.endsWith("\r\n") ? 2 : line.endsWith("\n") ? 1 : 0));
+    const isPlain = body !== "" && !/[\r\n]/.test(body) && (quotechar === undefined || !body.includes(quotechar));
+    return isPlain ? splitText(body, delimiter, -1) : undefined;
   }
 
   private takeRow(): Value[] {

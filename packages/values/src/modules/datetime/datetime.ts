@@ -35,7 +35,21 @@ const microsPerUnit = {
   weeks: 7n * MICROS_PER_DAY,
 };
 
+const wholeMicros = Object.values(microsPerUnit).map(Number);
+
 function toDuration(...amounts: (Value | undefined)[]): Duration {
+  let total = 0;
+  for (let at = 0; at < amounts.length; at++) {
+    const amount = amounts[at];
+    if (amount === undefined) continue;
+    const micros = typeof amount === "number" ? amount * (wholeMicros[at] as number) : Number.NaN;
+    total += micros;
+    if (!Number.isSafeInteger(micros) || !Number.isSafeInteger(total)) return toExactDuration(amounts);
+  }
+  return Duration.of(total);
+}
+
+function toExactDuration(amounts: (Value | undefined)[]): Duration {
   let [numerator, denominator] = [0n, 1n];
   for (const [at, [unit, micros]] of Object.entries(microsPerUnit).entries()) {
     const amount = amounts[at];
@@ -109,7 +123,7 @@ const lastTime = new TimeOfDay(clockOfMicros(Number(MICROS_PER_DAY) - 1), null, 
 const [firstDay, lastDay] = [fromOrdinal(1), fromOrdinal(LAST_ORDINAL)];
 
 function bounds(min: Value, max: Value, resolution = 1n): [string, Value][] {
-  return Object.entries({ min, max, resolution: new Duration(resolution) });
+  return Object.entries({ min, max, resolution: Duration.of(resolution) });
 }
 
 const dateType = new BuiltinType("datetime.date", {
