@@ -81,3 +81,24 @@ test("a name that a module lacks gets a hint of only the names that can be impor
 test("a module of Python's that is left out is not sent to npm", () => {
   expect(run("from fractions import Fraction").stderr).toContain("Use decimal.Decimal");
 });
+
+test.each([
+  ["try:\n    typo\nexcept NameError:\n    pass\ntypo", ":6: error: 'typo' is not defined"],
+  ["try:\n    typo\nexcept Exception:\n    pass", "'typo' is not defined"],
+  ["[].size = 1", "an attribute cannot be changed"],
+  ["try:\n    for [].size in [1]: pass\nexcept Exception:\n    pass", "an attribute cannot be changed"],
+  ["from shio import *", "takes only one of Python's standard modules"],
+  ["def f():\n    from math import *", "belongs at the top level"],
+  ["from math import *\nsqr(4)", "'sqr' is not defined"],
+  ["agent a(n: int):\n    check small: ...\n    return small", "'...' cannot stand in a check"],
+])("%j is refused before the program runs", (source, message) => {
+  const { status, stdout, stderr } = run(`print("ran")\n${source}`);
+  expect([status, stdout]).toEqual([1, ""]);
+  expect(stderr).toContain(message);
+});
+
+test("an attribute that Python would set is not passed off as an AttributeError", () => {
+  const { stdout, stderr } = run('try:\n    ValueError().note = 1\nexcept AttributeError:\n    print("refused")');
+  expect(stdout).toBe("");
+  expect(stderr).toContain("NotImplementedError");
+});

@@ -4,6 +4,7 @@ export type BoundaryCode =
   | "unknown-name"
   | "unavailable-name"
   | "private-attribute"
+  | "attribute-assignment"
   | "name-clash"
   | "bad-nonlocal"
   | "misplaced"

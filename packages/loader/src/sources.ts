@@ -10,6 +10,7 @@ import {
   type ProgramImage,
   SENSITIVE_KINDS,
 } from "@shio/runtime";
+import { starNames } from "@shio/values";
 
 /** A program's files. Paths are relative to the entry's folder, with `/` between their parts. */
 export interface Sources {
@@ -44,6 +45,7 @@ export function checkSources(sources: Sources): CheckedProgram {
     standardModules: MODULE_NAMES,
     dictMethods: DICT_METHODS,
     sensitiveKinds: SENSITIVE_KINDS,
+    starNames,
     source,
     exists: (path) => sources.exists?.(path) ?? false,
     hasPackage: (name) => sources.hasPackage?.(name) ?? false,

@@ -13,8 +13,6 @@ const STRICTER = new Set([
   "slice-tuple",
   "relative-import",
   "except-star",
-  "import-star",
-  "ellipsis",
   "bytes",
 ]);
 

@@ -1,4 +1,5 @@
 export { builtins } from "./builtins/builtins.ts";
+export { ELLIPSIS } from "./builtins/singletons.ts";
 export { BuiltinType, typeOf } from "./builtins/type.ts";
 export { toInteger, toReal, toSize, toText } from "./calls/arguments.ts";
 export { atOnce, call, callMethod, callMethodOrSuspend, callOrSuspend, mergeKeywords, settle } from "./calls/call.ts";
@@ -47,6 +48,7 @@ export {
 export { type JsonHooks, parseJson } from "./json/read.ts";
 export { toPlainJson } from "./json/write.ts";
 export { loadStandardModule, standardModuleNames } from "./modules/library.ts";
+export { starNames } from "./modules/stars.ts";
 export { Float } from "./numbers/float.ts";
 export { fromBig, type Int, truncateToInt } from "./numbers/int.ts";
 export { deleteItem, getAttribute, getItem, getSlice, length, setItem, typeName } from "./operators/access.ts";
@@ -80,6 +82,6 @@ export {
   lessThan,
   truthy,
 } from "./operators/comparison.ts";
-export { isCallable } from "./operators/fields.ts";
+export { isCallable, refuseAttribute } from "./operators/fields.ts";
 export { flattened } from "./text/code-points.ts";
 export { ascii, repr, str } from "./text/repr.ts";

@@ -81,6 +81,7 @@ export class Tracer {
 
   assign(target: Expression, value: Trace): Trace {
     for (const name of targetNames(target)) this.storeIn(name, value);
+    if (target.kind === "Attribute") evaluate(this, target.object);
     if (target.kind !== "Subscript") return value;
     const { index } = target;
     const key = index.kind === "Constant" && typeof index.value === "string" ? index.value : null;

@@ -1,9 +1,9 @@
 // Ties every name to its variable. The tree is walked once, in the order that it runs. On entering a scope its names
-// are declared, so that a use can be resolved at once. Along the way the pass keeps the set of variables that are
-// certainly assigned, and forgets a block's additions on leaving the block; the compiler guards every other use.
+// are declared, so that a use can be resolved at once.
 
 import type {
   Agent,
+  Attribute,
   Check,
   Comprehension,
   Def,
@@ -12,7 +12,6 @@ import type {
   For,
   Lambda,
   Module,
-  Name,
   Nonlocal,
   Settle,
   Signoff,
@@ -22,40 +21,31 @@ import type {
 } from "@shio/parser";
 import type { Report } from "../report.ts";
 import { childrenOf, type Node, targetNames } from "../tree/walk.ts";
-import { counterOf, Declarer } from "./declare.ts";
+import { Binder } from "./binder.ts";
+import { counterOf } from "./declare.ts";
 import { fieldsNamedIn, writtenKeys } from "./fields.ts";
-import { type Names, Scope, type ScopeKind, type Variable } from "./scope.ts";
-import { isUnavailable, reportUnknown } from "./unknown.ts";
+import { type Names, Scope, type ScopeKind } from "./scope.ts";
 
 export function resolveNames(module: Module, globals: ReadonlySet<string>, report: Report): Names {
   return new Resolver(module, globals, report).resolve();
 }
 
-class Resolver {
-  private scope = new Scope("module", null, null);
-  private readonly names: Names = { top: this.scope, references: new Map(), scopes: new Map(), heads: new Map() };
-  private readonly declarer: Declarer;
-  private readonly usedGlobals = new Map<string, Variable>();
-  private readonly assigned = new Set<Variable>();
-  private readonly assignedInOrder: Variable[] = [];
-  /** Under `except NameError`, a name that is never defined is meant to raise. */
-  private expectsNameError = false;
-
+class Resolver extends Binder {
   private keys: Set<string> | undefined;
 
   constructor(
     private readonly module: Module,
-    private readonly globals: ReadonlySet<string>,
-    private readonly report: Report,
+    globals: ReadonlySet<string>,
+    report: Report,
   ) {
-    this.declarer = new Declarer(report);
+    super(globals, report);
   }
 
   resolve(): Names {
     const { body } = this.module;
     this.declarer.body(this.scope, [], body);
     this.all(body);
-    return this.names;
+    return this.finish();
   }
 
   private all(nodes: readonly (Node | null)[]): void {
@@ -66,6 +56,8 @@ class Resolver {
     switch (node.kind) {
       case "Name":
         return this.use(node);
+      case "Ellipsis":
+        return this.ellipsis(node);
       case "Walrus":
         this.node(node.value);
         // It may sit in a branch of `and`, `or` or a conditional, so it makes nothing certain.
@@ -130,51 +122,27 @@ class Resolver {
     }
   }
 
-  private use(name: Name): void {
-    const isKnown = this.scope.find(name.id) || this.globals.has(name.id);
-    if (!isKnown && this.expectsNameError && !isUnavailable(name.id)) this.names.top.define(name.id, "plain");
-    if (!this.scope.find(name.id) && !this.globals.has(name.id))
-      reportUnknown(name, this.scope, this.globals, this.report);
-    else this.record(name, false);
-  }
-
-  private bind(name: Name): void {
-    const variable = this.scope.find(name.id);
-    const own = this.scope.nearest("module", "function", "agent", "main", "rule", "claim");
-    const reachesOut = variable?.scope?.kind === "loop" || own?.nonlocals.has(name.id);
-    if (variable && reachesOut && variable.role !== "plain") this.declarer.clash(name, variable.role);
-    if (variable && reachesOut) variable.bindings.push(name);
-    if (variable) this.record(name, true);
-  }
-
-  private record(name: Name, binds: boolean): void {
-    const variable = this.scope.find(name.id) ?? this.global(name.id);
-    this.names.references.set(name, { variable, scope: this.scope, binds, assigned: this.assigned.has(variable) });
-    if (!binds || this.assigned.has(variable)) return;
-    this.assigned.add(variable);
-    this.assignedInOrder.push(variable);
-  }
-
-  private global(name: string): Variable {
-    const variable = this.usedGlobals.get(name) ?? { name, scope: null, role: "global", bindings: [], unbinds: false };
-    this.usedGlobals.set(name, variable);
-    return variable;
-  }
-
   private targets(targets: readonly Expression[]): void {
     for (const target of targets) {
       if (target.kind === "Name") this.bind(target);
       else if (target.kind === "Starred") this.targets([target.value]);
       else if (target.kind === "Tuple" || target.kind === "List") this.targets(target.items);
+      else if (target.kind === "Attribute") this.attributeTarget(target);
       else this.node(target);
     }
   }
 
-  private mayUnbind(names: readonly Name[]): void {
-    for (const name of names) {
-      const variable = this.scope.find(name.id);
-      if (variable) variable.unbinds = true;
-    }
+  private attributeTarget(target: Attribute): void {
+    this.node(target);
+    if (this.expects("AttributeError")) return;
+    const hint = 'Keep what changes in a dict: data["name"] = value.';
+    this.report("attribute-assignment", target, "an attribute cannot be changed", hint);
+  }
+
+  /** It is true, so a check that was left for later would pass. */
+  private ellipsis(node: Node): void {
+    if (this.scope.nearest("claim"))
+      this.report("misplaced", node, "'...' cannot stand in a check", "Write the condition.");
   }
 
   /** Names in a type are looked up too, but need not be variables: `decimal` and `date` are not. */
@@ -295,12 +263,7 @@ class Resolver {
 
   private try(node: Try): void {
     this.branch(() => {
-      const outer = this.expectsNameError;
-      this.expectsNameError ||= node.handlers
-        .flatMap(({ type }) => (type?.kind === "Tuple" ? type.items : [type]))
-        .some((type) => type?.kind === "Name" && type.id === "NameError");
-      this.all(node.body);
-      this.expectsNameError = outer;
+      this.expecting(handledNames(node), () => this.all(node.body));
       this.all(node.otherwise);
     });
     for (const { type, name, body } of node.handlers) {
@@ -313,24 +276,11 @@ class Resolver {
     }
     this.all(node.finalizer);
   }
+}
 
-  private open(node: Node, kind: ScopeKind): Scope {
-    const scope = new Scope(kind, this.scope, node);
-    this.names.scopes.set(node, scope);
-    return scope;
-  }
-
-  private within(scope: Scope, resolve: () => void): void {
-    const outer = this.scope;
-    this.scope = scope;
-    this.branch(resolve);
-    this.scope = outer;
-  }
-
-  /** Resolves code that may not run, so what it assigns is not certain afterwards. */
-  private branch(resolve: () => void): void {
-    const before = this.assignedInOrder.length;
-    resolve();
-    for (const variable of this.assignedInOrder.splice(before)) this.assigned.delete(variable);
-  }
+/** The exceptions that a `try`'s handlers name. */
+function handledNames({ handlers }: Try): string[] {
+  return handlers
+    .flatMap(({ type }) => (type?.kind === "Tuple" ? type.items : [type]))
+    .flatMap((type) => (type?.kind === "Name" ? type.id : []));
 }

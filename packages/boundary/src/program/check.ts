@@ -1,5 +1,6 @@
 import { type Diagnostic, type Import, type ImportFrom, parseModule, SourceFile } from "@shio/parser";
 import { resolveNames } from "../names/resolve.ts";
+import { expandStars } from "../names/stars.ts";
 import type { Report } from "../report.ts";
 import { checkClasses } from "../rules/classes.ts";
 import { checkCodes } from "../rules/codes.ts";
@@ -67,6 +68,7 @@ class Gatherer {
   unit(file: SourceFile): Unit {
     const { module, diagnostics } = parseModule(file);
     for (const diagnostic of diagnostics) this.diagnostics.push(diagnostic);
+    expandStars(module, this.around.starNames, this.reporter(file));
     const names = resolveNames(module, this.around.globals, this.reporter(file));
     const unit: Unit = { file, module, names, imports: new Map(), sensitiveKinds: this.around.sensitiveKinds };
     this.open.add(file.path);

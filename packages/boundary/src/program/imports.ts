@@ -10,6 +10,8 @@ export interface Surroundings {
   dictMethods: ReadonlySet<string>;
   /** The kinds of a tool's parameter whose values the gate traces to the request or a trusted tool. */
   sensitiveKinds: readonly string[];
+  /** What `import *` brings from a module; undefined unless it is one of Python's standard modules. */
+  starNames(module: string): readonly string[] | undefined;
   /** Undefined when there is no such file. */
   source(path: string): SourceFile | undefined;
   exists(path: string): boolean;

@@ -220,6 +220,8 @@ export class Builder {
     } else if (target.kind === "Tuple" || target.kind === "List") {
       this.iterate(target, value);
       for (const item of target.items) this.assign(item, value);
+    } else if (target.kind === "Attribute") {
+      this.visit(target.object);
     } else if (target.kind === "Subscript") {
       if (target.index.kind === "Slice") this.iterate(target, value);
       Cell.of([value, this.visit(target.index)]).storeIn(this.visit(target.object));

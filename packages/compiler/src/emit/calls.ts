@@ -112,6 +112,7 @@ function entryOf(cx: Context, callee: Expression, shape: string): string {
   const binding = root.kind === "Name" ? soleBinding(cx.variableOf(root)) : undefined;
   const isImport = binding?.kind === "Import" || binding?.kind === "ImportFrom";
   if (!isImport || cx.unit.imports.get(binding)?.kind !== "standard") return entry;
+  if (callee.kind === "Name" && !cx.unit.names.references.get(callee)?.assigned) return entry;
   return `(${cx.constant("member", "{ entry: null }")}.entry ??= ${entry})`;
 }
 

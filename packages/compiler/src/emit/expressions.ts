@@ -28,6 +28,8 @@ export function value(cx: Context, node: Expression): string {
       return typeof node.value === "bigint" ? `${node.value}n` : literal(node.value);
     case "Float":
       return cx.constant("float", `new ${cx.helper("Float")}(${node.value})`);
+    case "Ellipsis":
+      return cx.helper("ELLIPSIS");
     case "Template":
       return template(cx, node);
     case "List":

@@ -42,7 +42,11 @@ export function guarded(cx: Context, reference: Reference, code = identifier(ref
     inner?.nearest("module", "function", "comprehension", "rule", "agent", "main"),
   );
   const kind = owner?.kind === "module" ? "global" : owner === user ? "local" : "free";
-  return `(${code} === undefined ? ${cx.call("unbound", literal(variable.name), literal(kind))} : ${code})`;
+  const raise = cx.call("unbound", literal(variable.name), literal(kind));
+  // Until a module binds a name, as in `sum = sum(amounts)`, it means Python's built-in.
+  const mayBeBuiltIn = kind === "global" && code === identifier(variable.name);
+  const otherwise = mayBeBuiltIn ? `${cx.helper("builtins")}.get(${literal(variable.name)}) ?? ${raise}` : raise;
+  return `(${code} === undefined ? ${otherwise} : ${code})`;
 }
 
 /** The names of an agent's checks and `when`s. The runtime knows each by its place in this list. */

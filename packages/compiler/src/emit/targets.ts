@@ -27,6 +27,8 @@ export function assign(cx: Context, target: Expression, code: string): string {
       );
       return lines(`${item} = ${code};`, `${set};`);
     }
+    case "Attribute":
+      return lines(`${code};`, `${cx.call("refuseAttribute", value(cx, target.object), literal(target.name))};`);
     default:
       throw new Error(`internal error: cannot assign to ${target.kind}`);
   }

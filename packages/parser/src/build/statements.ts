@@ -46,13 +46,8 @@ export function toImport(p: Progress, module: ModuleName, alias: Name | null, { 
 }
 
 /** `names` is null for `*`. */
-export function toImportFrom(
-  p: Progress,
-  module: ModuleName,
-  names: ImportFrom["names"] | null,
-  span: Span,
-): Statement {
+export function toImportFrom(module: ModuleName, names: ImportFrom["names"] | null, span: Span): Statement {
   const { start, end } = span;
   if (IGNORED_MODULES.has(module.path)) return { kind: "Pass", start, end };
-  return { kind: "ImportFrom", module: module.path, names: names ?? p.fail("import-star", span), start, end };
+  return { kind: "ImportFrom", module: module.path, ...(names ? { names } : { names: [], star: true }), start, end };
 }

@@ -6,6 +6,7 @@ const DESCRIPTIONS: Partial<Record<Expression["kind"], string>> = {
   Call: "a call",
   Constant: "a literal",
   Float: "a literal",
+  Ellipsis: "a literal",
   Template: "an f-string",
   Comparison: "a comparison",
   Tuple: "several names at once",
@@ -16,8 +17,9 @@ export function toValue(p: Progress, value: Expression): Expression {
   return value.kind === "Starred" ? p.fail("misplaced-star", value) : value;
 }
 
-/** What `=` and `for` bind: a name, an item, or a list of targets with at most one starred. */
+/** What `=` and `for` bind: a name, an item, or a list of targets with at most one starred. The checker judges an attribute. */
 export function toTarget(p: Progress, target: Expression): Expression {
+  if (target.kind === "Attribute") return target;
   if (target.kind !== "Tuple" && target.kind !== "List") return toSingleTarget(p, target, "assigned to");
   const second = target.items.filter((item) => item.kind === "Starred")[1];
   if (second) p.fail("misplaced-star", second);

@@ -18,8 +18,6 @@ const REFUSED = {
   bytes: ["Shio has no bytes", "remove the b and use text"],
   complex: ["Shio has no complex numbers", "keep the two parts in a tuple: (real, imaginary)"],
   "matrix-product": ["Shio has no '@' operator", "write sum(x * y for x, y in zip(a, b))"],
-  ellipsis: ["Shio has no '...'", "write 'pass' for an empty block, or None for a missing value"],
-  "import-star": ["'import *' hides where a name comes from", "list the names: from module import a, b"],
   "relative-import": ["Shio has no relative imports", "a file beside this one is found by name: from helpers import f"],
   "except-star": ["Shio has no exception groups", "write a plain 'except'"],
   "named-escape": ["Shio has no \\N{...} escapes", "type the character itself, or its code as in \\u20ac"],

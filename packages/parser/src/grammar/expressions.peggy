@@ -111,7 +111,7 @@ Atom
   / value:("None" { return null; } / "True" { return true; } / "False" { return false; }) End {
       return at({ kind: "Constant", value });
     }
-  / "..." { return refuse("ellipsis"); }
+  / "..." { return at({ kind: "Ellipsis" }); }
   / ("await" End _)+ (Primary / NoValue) { return refuse("await"); }
 
 Parenthesised = OpenParenthesis _ contents:Contents? CloseParenthesis { return displays.toParenthesised(p, contents, range()); }

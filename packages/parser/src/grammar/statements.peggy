@@ -86,7 +86,7 @@ Import = "import" End _ modules:ImportedModule|1.., _ "," _| {
 ImportedModule = module:ModuleName alias:Alias? { return { module, alias }; }
 
 ImportFrom = "from" End _ module:ModuleName _ ("import" End / "" { p.expect("'import'", offset()); }) _ names:ImportedNames {
-  return statements.toImportFrom(p, module, names, range());
+  return statements.toImportFrom(module, names, range());
 }
 
 ImportedNames

@@ -4,6 +4,7 @@ export type Expression =
   | Name
   | Constant
   | FloatLiteral
+  | Ellipsis
   | Template
   | Collection
   | DictDisplay
@@ -38,6 +39,11 @@ export interface Constant extends Span {
 export interface FloatLiteral extends Span {
   kind: "Float";
   value: number;
+}
+
+/** `...` */
+export interface Ellipsis extends Span {
+  kind: "Ellipsis";
 }
 
 /** An f-string, a prompt or a check's detail. `{x=}` arrives as its text followed by an interpolation. */

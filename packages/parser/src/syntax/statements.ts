@@ -90,6 +90,8 @@ export interface ImportFrom extends Span {
   kind: "ImportFrom";
   module: string;
   names: { imported: string; name: Name }[];
+  /** Set for `import *`, whose `names` are empty until the checker fills them in. */
+  star?: true;
 }
 
 /** `elif` is an `If` alone in `otherwise`. */

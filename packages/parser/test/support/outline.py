@@ -72,6 +72,8 @@ def reshaped(node):
     match node:
         case ast.Name():
             return node.id
+        case ast.Constant() if node.value is ...:
+            return {"kind": "Ellipsis"}
         case ast.Constant(value=float()):
             return {"kind": "Float", "value": struct.pack(">d", node.value).hex()}
         case ast.Constant(value=int()) if node.value >= 2**53:
@@ -95,6 +97,8 @@ def reshaped(node):
             return {"kind": "Assign", "targets": [outline(node.target)], "value": outline(node.value)}
         case ast.Delete():
             return {"kind": "Delete", "targets": outline(flattened(node.targets))}
+        case ast.ImportFrom(names=[ast.alias(name="*")]):
+            return {"kind": "ImportFrom", "module": node.module, "names": [], "star": True}
         case ast.ImportFrom():
             names = [{"imported": alias.name, "name": alias.asname or alias.name} for alias in node.names]
             return {"kind": "ImportFrom", "module": node.module, "names": names}

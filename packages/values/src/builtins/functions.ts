@@ -84,6 +84,11 @@ function iter(source: Value, sentinel?: Value): Value {
 
 function power(base: Value, exponent: Value, modulus: Value = null): Value {
   if (modulus === null) return pow(base, exponent);
+  const operands = [base, exponent, modulus];
+  if (!operands.some((value) => value instanceof Float) && operands.some((value) => asInt(value) === undefined)) {
+    const types = operands.map((value) => `'${typeLabel(value)}'`).join(", ");
+    fail("TypeError", `unsupported operand type(s) for ** or pow(): ${types}`);
+  }
   const big = (value: Value): bigint =>
     BigInt(asInt(value) ?? fail("TypeError", "pow() 3rd argument not allowed unless all arguments are integers"));
   return modularPower(big(base), big(exponent), big(modulus));

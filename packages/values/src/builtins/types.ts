@@ -52,7 +52,7 @@ function toRange(first: Value, stop?: Value, step: Value = 1): Value {
     : new Range(toInteger(first), toInteger(stop), toInteger(step));
 }
 
-function toMap(callee: Value, sources: Value[]): Value {
+function toMap([callee = null, ...sources]: Value[]): Value {
   const [only] = sources;
   if (only === undefined) fail("TypeError", "map() must have at least two arguments.");
   const results =
@@ -146,7 +146,7 @@ export const builtinTypes = byName(
   }),
   new BuiltinType("type", { construct: ["object, /", typeOf] }),
   new BuiltinType("object", { construct: ["", () => new Sentinel()] }),
-  new BuiltinType("map", { construct: ["function, /, *iterables", variadic(toMap)] }),
+  new BuiltinType("map", { construct: ["*arguments", variadic(toMap)] }),
   new BuiltinType("reversed", { construct: ["sequence, /", toReversed] }),
   new BuiltinType("filter", {
     construct: [

@@ -104,12 +104,17 @@ export class Method {
     readonly name: string,
     private readonly signature: string,
     private readonly impl: Implementation,
+    private readonly className: string | undefined,
   ) {}
 
   invokeOn(self: Value, args: Value[], keywords: Keywords | undefined): Value | Task {
     this.parsed ??= Signature.of(this.signature);
     const impl = this.impl as Loose; // The signature vouches for the arguments.
     if (keywords === undefined && this.parsed.isDirect(args.length, true)) return impl(self, ...args);
+    if (this.className !== undefined) {
+      const withSelf = Signature.of(`self, /, ${this.signature}`);
+      return withSelf.apply(`${this.className}.${this.name}`, [self, ...args], keywords, this.impl);
+    }
     if (this.parsed.isMisused(args.length, keywords))
       this.parsed.refuseAsBuiltin(this.name, args.length, keywords, `${typeLabel(self)}.`);
     return this.parsed.apply(this.name, args, keywords, (...bound) => impl(self, ...bound));
@@ -131,7 +136,7 @@ export function indexMethods(table: MethodTable): Map<string, Method> {
   table.index = new Map(table.inherited && indexMethods(table.inherited));
   for (const [heading, implementation] of Object.entries(table.definitions)) {
     const [name, signature] = splitHeading(heading);
-    table.index.set(name, new Method(name, signature, implementation));
+    table.index.set(name, new Method(name, signature, implementation, table.className));
   }
   return table.index;
 }

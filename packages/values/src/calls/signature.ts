@@ -95,17 +95,17 @@ export class Signature {
     return sources;
   }
 
-  /** Whether the call cannot fit parameters that are all positional-only. */
+  /** Whether the call cannot fit parameters that are each positional-only or keyword-only. */
   isMisused(count: number, keywords: Keywords | undefined): boolean {
-    const isFixed = this.mostDirect >= 0 && this.byKeyword.size === 0;
-    return isFixed && (count < this.required || count > this.mostDirect || Boolean(keywords?.size));
+    if (this.mostDirect < 0 || this.byKeyword.size > this.keywordOnly.length) return false;
+    return count < this.required || count > this.mostDirect || (this.byKeyword.size === 0 && Boolean(keywords?.size));
   }
 
   /** CPython words such a mistake differently for a built-in than for a `def`. `owner` is a method's type and a point. */
   refuseAsBuiltin(name: string, given: number, keywords: Keywords | undefined, owner = ""): never {
-    if (keywords?.size) fail("TypeError", `${owner}${name}() takes no keyword arguments`);
+    if (keywords?.size && this.byKeyword.size === 0) fail("TypeError", `${owner}${name}() takes no keyword arguments`);
     const [least, most] = [this.required, this.mostDirect];
-    if (least === most && most < 2) {
+    if (least === most && most < 2 && this.byKeyword.size === 0) {
       fail("TypeError", `${owner}${name}() takes ${most ? "exactly one argument" : "no arguments"} (${given} given)`);
     }
     const [side, bound] = given < least ? ["at least ", least] : ["at most ", most];

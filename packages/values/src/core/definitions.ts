@@ -14,6 +14,8 @@ export type MethodDefinitions<Self> = Record<string, (self: Self, ...args: Value
 export interface MethodTable {
   readonly definitions: Record<string, Implementation>;
   readonly inherited: MethodTable | undefined;
+  /** Set for a class that CPython writes in Python, whose methods tell of wrong arguments as a `def` does. */
+  readonly className?: string;
   index: Map<string, Method> | undefined;
 }
 

@@ -53,6 +53,8 @@ function formatInt(value: Int | boolean, spec: Spec): string {
   if (spec.code !== "c") return layOutInt(int, spec);
   if (spec.sign !== "") fail("ValueError", "Sign not allowed with integer format specifier 'c'");
   if (spec.alternate) fail("ValueError", "Alternate form (#) not allowed with integer format specifier 'c'");
+  if (typeof int === "bigint" && BigInt.asIntN(64, int) !== int)
+    fail("OverflowError", "Python int too large to convert to C long");
   return layOutNumber(spec, false, "", "", characterOf(int));
 }
 

@@ -20,6 +20,7 @@ export interface JsonStyle {
   readonly sortKeys: boolean;
   /** Spells NaN or an infinity, given its JavaScript name. */
   nonFinite(name: string): string;
+  longInt(int: bigint): string;
   /** Gives a stand-in for a value that JSON has no form for. */
   replace(value: ShioObject): Value;
   /** Gives a stand-in for such a key, or undefined to leave its entry out. */
@@ -34,6 +35,7 @@ export function toPlainJson(value: Value, indent?: number): string {
     keySeparator: ": ",
     asciiOnly: false,
     sortKeys: false,
+    longInt: String,
     nonFinite: (name) => `"${name}"`,
     replace: (other) =>
       isCollection(other) ? new List(toArray(other)) : other instanceof Moment ? other.isoText() : other.str(),
@@ -55,6 +57,7 @@ class Writer {
   write(value: Value, margin: string): string {
     if (typeof value === "string") return this.quote(value);
     if (typeof value === "number") return `${value}`;
+    if (typeof value === "bigint") return this.style.longInt(value);
     if (typeof value !== "object" || value === null) return String(value);
     if (value instanceof Float)
       return Number.isFinite(value.value) ? value.repr() : this.style.nonFinite(String(value.value));

@@ -10,6 +10,7 @@ import { fail } from "../errors/exception.ts";
 import { unpack } from "../iteration/iterator.ts";
 import { type JsonHooks, jsonDecodeError, parseJson } from "../json/read.ts";
 import { writeJson } from "../json/write.ts";
+import { intToText } from "../numbers/int.ts";
 import { typeLabel, typeName } from "../operators/access.ts";
 import { repeatCount } from "../operators/arithmetic.ts";
 import { truthy } from "../operators/comparison.ts";
@@ -62,6 +63,7 @@ function dumps(
       keySeparator: toText(afterKey),
       asciiOnly: truthy(asciiOnly),
       sortKeys: truthy(sortKeys),
+      longInt: intToText,
       nonFinite: (name) =>
         truthy(allowNan) ? name : fail("ValueError", "Out of range float values are not JSON compliant"),
       replace: (other) =>

@@ -21,6 +21,7 @@ import {
   truncateToInt,
 } from "../numbers/int.ts";
 import { preciseExp, preciseLog, preciseNorm, precisePower } from "../numbers/precise.ts";
+import { erf, erfc, gamma, logGamma } from "../numbers/special.ts";
 import { div, mul } from "../operators/arithmetic.ts";
 
 type Definition = FunctionDefinitions[string];
@@ -184,6 +185,10 @@ export const members: [string, Value][] = [
     ...Object.fromEntries(native.map((name) => [`${name}(x, /)`, real(Math[name])])),
     "atanh(x, /)": real(Math.atanh, "pole"),
     "log1p(x, /)": real(Math.log1p, "pole"),
+    "gamma(x, /)": real(gamma),
+    "lgamma(x, /)": real(logGamma),
+    "erf(x, /)": real(erf),
+    "erfc(x, /)": real(erfc),
     "atan2(y, x, /)": real(Math.atan2),
     "fabs(x, /)": real(Math.abs),
     "exp(x, /)": real(preciseExp),

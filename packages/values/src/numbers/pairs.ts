@@ -5,7 +5,7 @@ import { powerOfTwo } from "./float.ts";
 /** An unevaluated sum of two doubles, the second far smaller. */
 export type Pair = readonly [high: number, low: number];
 
-const LN2: Pair = [Math.LN2, 2.3190468138462996e-17];
+export const LN2: Pair = [Math.LN2, 2.3190468138462996e-17];
 
 export function exponential(x: Pair): Pair {
   const twos = Math.round(x[0] / Math.LN2);
@@ -32,12 +32,21 @@ export function logarithm(x: number): Pair {
   return plus(plus([guess, 0], error), times(LN2, [twos, 0]));
 }
 
-function plus(a: Pair, b: Pair): Pair {
+export function plus(a: Pair, b: Pair): Pair {
   return normalized(a[0] + b[0], sumError(a[0], b[0]) + a[1] + b[1]);
 }
 
 export function times(a: Pair, b: Pair): Pair {
   return normalized(a[0] * b[0], productError(a[0], b[0]) + (a[0] * b[1] + a[1] * b[0]));
+}
+
+export function minus(a: Pair, b: Pair): Pair {
+  return plus(a, [-b[0], -b[1]]);
+}
+
+export function over(a: Pair, b: Pair): Pair {
+  const quotient = a[0] / b[0];
+  return normalized(quotient, minus(a, times(b, [quotient, 0]))[0] / b[0]);
 }
 
 /** What rounding takes from `a + b`. */

@@ -8,7 +8,7 @@ import type { Operator, Ordering } from "../../core/object.ts";
 import type { Keywords, Value } from "../../core/value.ts";
 import { type Flow, iterate, ShioIterator, toArray } from "../../iteration/iterator.ts";
 import { add, sub } from "../../operators/arithmetic.ts";
-import { equals, greaterThan, isOrdered, lessThan } from "../../operators/comparison.ts";
+import { equals, greaterEqual, greaterThan, isOrdered, lessThan } from "../../operators/comparison.ts";
 
 export class Counter extends Dict {
   override get typeName(): string {
@@ -40,9 +40,9 @@ export class Counter extends Dict {
   }
 
   override update(source: Value | undefined, keywords?: Keywords): this {
-    const copies = this.size === 0 && source instanceof Dict;
-    if (copies) super.update(source);
-    return this.tally(copies ? null : source, keywords, add);
+    if (this.size === 0 && source instanceof Dict) super.update(source);
+    else this.tally(source, undefined, add);
+    return keywords?.size ? this.update(Dict.from(keywords)) : this;
   }
 
   tally(
@@ -109,14 +109,19 @@ function* elements(counter: Counter): Flow {
   for (const [key, count] of counter.entries()) for (let left = toSize(count); left > 0; left--) yield key;
 }
 
-export const counterMethods = defineMethods<Counter>(
+const methods = defineMethods<Counter>(
   {
     "most_common(n?)": (self, count = null) => {
-      const top = self.mostCommon().slice(0, count === null ? undefined : Math.max(0, Number(toInteger(count))));
+      const wantsAll = count === null || greaterEqual(count, self.size);
+      const top = self.mostCommon().slice(0, wantsAll ? undefined : Math.max(0, Number(toInteger(count))));
       return new List(top.map((entry) => new Tuple(entry)));
     },
     "elements()": (self) => new ShioIterator("chain", elements(self), false),
     "total()": (self) => self.itemList().reduce<Value>((a, b) => add(a, b), 0),
+    "update([iterable]?, /, **keywords)": variadic((self: Counter, source: Value | undefined, keywords: Keywords) => {
+      self.update(source, keywords);
+      return null;
+    }),
     "subtract([iterable]?, /, **keywords)": variadic((self: Counter, source: Value | undefined, keywords: Keywords) => {
       self.tally(source, keywords, sub);
       return null;
@@ -124,3 +129,5 @@ export const counterMethods = defineMethods<Counter>(
   },
   dictMethods,
 );
+
+export const counterMethods: MethodTable = { ...methods, className: "Counter" };
