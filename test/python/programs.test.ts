@@ -10,6 +10,7 @@ test.each([
   ["operators", `a = 0.5\nprint(a${" + a".repeat(396)})`, "198.5"],
   ["methods", `print(" a"${".strip()".repeat(198)})`, "a"],
   ["blocks", `${times(98, (n) => `${" ".repeat(n)}for x in range(1):\n`)}${" ".repeat(98)}print(x)`, "0"],
+  ["operands", `def f(n):\n    return n and [${"abs(n) + 1, ".repeat(300)}f(n - 1)][0]\nprint(f(900))`, "901"],
   ["statements", `a = b = 0\n${"a, b, c, d, e = b, a + 1, 0, 0, 0\n".repeat(30_000)}print(a)`, "15000"],
 ])("a program at the limit of %s runs", (_, source, printed) => {
   expect(run(source)).toMatchObject({ stderr: "", stdout: `${printed}\n` });

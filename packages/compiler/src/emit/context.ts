@@ -26,8 +26,7 @@ export class Context {
   readonly births = new Map<Scope, string>();
   private readonly sharedNames = new Map<string, string>();
   private readonly frames = new Map<Scope, string>();
-  /** How many the JavaScript function being written has, and how many of them are in use. */
-  private temporaries = { count: 0, inUse: 0 };
+  private temporaries = noTemporaries();
   private counter = 0;
 
   constructor(
@@ -76,8 +75,21 @@ export class Context {
   /** A variable of the JavaScript function being written. To outlive a block, ask for it before writing the block. */
   temporary(): string {
     const { temporaries } = this;
-    temporaries.count = Math.max(temporaries.count, ++temporaries.inUse);
-    return `$t${temporaries.inUse}`;
+    const name = `$t${temporaries.depth}_${++temporaries.inUse}`;
+    temporaries.names.add(name);
+    return name;
+  }
+
+  /** Writes an operand. Its temporaries are never those of what is around it, and the next operand uses them again. */
+  nested(write: () => string): string {
+    const { temporaries } = this;
+    const { inUse } = temporaries;
+    temporaries.depth++;
+    temporaries.inUse = 0;
+    const code = write();
+    temporaries.depth--;
+    temporaries.inUse = inUse;
+    return code;
   }
 
   /** Writes one statement, and frees its temporaries, so that a long function does not get a large frame. */
@@ -91,10 +103,9 @@ export class Context {
   /** Writes a JavaScript function's body, and declares the scope's variables and its temporaries above it. */
   declaring(scope: Scope, given: readonly string[], write: () => string): string {
     const outer = this.temporaries;
-    this.temporaries = { count: 0, inUse: 0 };
+    this.temporaries = noTemporaries();
     const body = write();
-    const temporaries = Array.from({ length: this.temporaries.count }, (_, index) => `$t${index + 1}`);
-    const declared = [...variablesOf(scope).filter((name) => !given.includes(name)), ...temporaries];
+    const declared = [...variablesOf(scope).filter((name) => !given.includes(name)), ...this.temporaries.names];
     this.temporaries = outer;
     const birth = this.births.get(scope);
     return lines(
@@ -123,6 +134,11 @@ export class Context {
   line(span: Span): number {
     return this.unit.file.locate(span.start).line;
   }
+}
+
+/** Those of one JavaScript function: all their names, and how many are in use at this depth of operands. */
+function noTemporaries(): { names: Set<string>; depth: number; inUse: number } {
+  return { names: new Set(), depth: 0, inUse: 0 };
 }
 
 export function identifier(name: string): string {

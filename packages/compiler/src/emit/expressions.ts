@@ -21,6 +21,10 @@ const CONVERSION = { r: "repr", s: "str", a: "ascii" };
 
 /** JavaScript that gives the expression's value. It can stand as an operand without more brackets. */
 export function value(cx: Context, node: Expression): string {
+  return cx.nested(() => expression(cx, node));
+}
+
+function expression(cx: Context, node: Expression): string {
   switch (node.kind) {
     case "Name":
       return load(cx, node);
@@ -81,7 +85,8 @@ function subscript(cx: Context, { object, index }: Subscript): string {
 }
 
 function binary(cx: Context, { operator, left, right }: Binary): string {
-  const operand = (node: Expression): string => (node.kind === "Binary" ? binary(cx, node) : value(cx, node));
+  const operand = (node: Expression): string =>
+    node.kind === "Binary" ? cx.nested(() => binary(cx, node)) : value(cx, node);
   return arithmetic(cx, operator, [operand(left), operand(right)]);
 }
 

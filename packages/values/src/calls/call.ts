@@ -48,17 +48,18 @@ export function* settle(result: Value | Task): Steps {
 
 /** Calls `callee` on each item, then `proceed` on the results. It becomes a task only once a call does. */
 export function callEach(callee: Value, items: Value[], proceed: (results: Value[]) => Value): Value | Task {
-  const results: Value[] = [];
-  function* resume(pending: Task): Steps {
-    results.push(yield* pending.steps);
-    for (const item of items.slice(results.length)) results.push(yield* settle(callOrSuspend(callee, [item])));
+  const results = new Array<Value>(items.length);
+  function* resume(pending: Task, from: number): Steps {
+    results[from] = yield* pending.steps;
+    for (let at = from + 1; at < items.length; at++)
+      results[at] = yield* settle(callOrSuspend(callee, [items[at] as Value]));
     return proceed(results);
   }
   const entry = entryOf(callee, ONE_ITEM);
   for (let at = 0; at < items.length; at++) {
     const result = entry(items[at]);
-    if (result instanceof Task) return new Task(resume(result));
-    results.push(result);
+    if (result instanceof Task) return new Task(resume(result, at));
+    results[at] = result;
   }
   return proceed(results);
 }

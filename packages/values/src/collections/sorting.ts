@@ -23,8 +23,7 @@ export function sortValues(items: Value[], descending = false): Value[] {
 
 /** Stable in both directions. */
 export function sortByKeys<Item>(items: Item[], keys: readonly Value[], descending: boolean): Item[] {
-  const order =
-    (keys.length < SHORT ? undefined : orderByRanks(keys, descending)) ?? orderByComparing(keys, descending);
+  const order = (keys.length < LONG ? undefined : orderByRanks(keys, descending)) ?? orderByComparing(keys, descending);
   const last = keys.length - 1;
   const sorted = new Array<Item>(keys.length);
   for (let at = 0; at <= last; at++) sorted[descending ? last - at : at] = items[order[at] as number] as Item;
@@ -42,6 +41,8 @@ function orderByComparing(keys: readonly Value[], descending: boolean): number[]
 
 /** Below this length CPython sorts by insertion alone. */
 const SHORT = 64;
+/** From this length on, counting is worth its tables. */
+const LONG = 200;
 
 /** Whether the key at one position is less than the key at another. */
 type Comparer = (a: number, b: number) => boolean;

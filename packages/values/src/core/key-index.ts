@@ -4,6 +4,9 @@ import type { Value } from "./value.ts";
 /** A dict's keys in order, with a hole where one was removed. */
 export type Keys = readonly (Value | undefined)[];
 
+/** A typed array is half the size, but slow to make. */
+type Slots = Int32Array | number[];
+
 const [FREE, VACATED] = [0, -1];
 const MOST_PROBES = 32;
 /** As many as the engine's own table holds. */
@@ -21,7 +24,7 @@ export class KeyIndex {
   private byText: Map<string, number> | undefined = undefined;
   private byHashKey: Map<HashKey | null, number> | undefined = undefined;
   /** In pairs: one more than a place (or FREE, or VACATED), then its key's rough hash. */
-  private slots: Int32Array | undefined = undefined;
+  private slots: Slots | undefined = undefined;
   private slotsUsed = 0;
   private hasOverflowed = false;
 
@@ -93,7 +96,7 @@ export class KeyIndex {
     this.byHashKey.set(hashKeyOf(key), place);
   }
 
-  private occupy(slots: Int32Array, hash: number, place: number, key: Value): void {
+  private occupy(slots: Slots, hash: number, place: number, key: Value): void {
     for (let probe = 0; probe < MOST_PROBES; probe++) {
       const at = slotOf(slots, hash, probe);
       if ((slots[at] as number) > FREE) continue;
@@ -107,14 +110,15 @@ export class KeyIndex {
   }
 
   /** At most half of them are ever in use. */
-  private slotsWithRoom(keys: Keys): Int32Array {
+  private slotsWithRoom(keys: Keys): Slots {
     return this.slots !== undefined && this.slotsUsed * 4 < this.slots.length ? this.slots : this.grow(keys);
   }
 
-  private grow(keys: Keys): Int32Array {
+  private grow(keys: Keys): Slots {
     if (keys.length >= MOST_KEYS) throw new RangeError("the table is too large");
     const old = this.slots ?? [];
-    const slots = new Int32Array(2 ** (32 - Math.clz32(keys.length | 4)) * (keys.length < 50_000 ? 8 : 4));
+    const length = 4 << (32 - Math.clz32(keys.length | 4));
+    const slots = length > 256 ? new Int32Array(length) : new Array<number>(length).fill(FREE);
     this.slots = slots;
     this.slotsUsed = 0;
     for (let at = 0; at < old.length; at += 2) {
@@ -126,7 +130,7 @@ export class KeyIndex {
 }
 
 /** Where to look at each try. Steps that grow by one reach every slot. */
-function slotOf(slots: Int32Array, hash: number, probe: number): number {
+function slotOf(slots: Slots, hash: number, probe: number): number {
   const spread = Math.imul(hash, 0x9e3779b1) >>> Math.clz32(slots.length - 1);
   return (spread + probe * (probe + 1)) & (slots.length - 2);
 }

@@ -30,7 +30,9 @@ export abstract class ShioType extends ShioObject {
   }
 
   isSubtypeOf(other: ShioType): boolean {
-    return this === other || this.bases.some((base) => base.isSubtypeOf(other));
+    if (this === other) return true;
+    for (const base of this.bases) if (base.isSubtypeOf(other)) return true;
+    return false;
   }
 
   abstract isInstance(value: Value): boolean;

@@ -54,14 +54,27 @@ function checkDivisor(a: Decimal, b: Decimal): void {
 export function divideDecimals(a: Decimal, b: Decimal): Decimal {
   checkDivisor(a, b);
   const ideal = a.exponent - b.exponent;
-  for (let places = 0, top = a.small; top <= Number.MAX_SAFE_INTEGER && places < 7; places++, top *= 10) {
-    if (top % b.small === 0) return new Decimal(a.negative !== b.negative, top / b.small, ideal - places).fitted();
-  }
+  if (a.small >= 0 && b.small >= 0 && Math.abs(ideal) < 1000) return divideShort(a, b, ideal);
   const shift = Math.max(0, digitCount(b.coefficient) - digitCount(a.coefficient) + DECIMAL_PRECISION + 1);
   const top = a.coefficient * powerOfTen(shift);
   // Rounding an inexact quotient away from a last digit of 0 or 5 keeps the second rounding right.
   const coefficient = divideRounding(top, b.coefficient, "ROUND_05UP", false);
   return new Decimal(a.negative !== b.negative, coefficient, ideal - shift).trimmed(ideal).fitted();
+}
+
+/** With short coefficients it is cheap to tell how long the quotient is, so it is rounded only once. */
+function divideShort(a: Decimal, b: Decimal, ideal: number): Decimal {
+  const negative = a.negative !== b.negative;
+  for (let places = 0, top = a.small; top <= Number.MAX_SAFE_INTEGER && places < 7; places++, top *= 10) {
+    if (Math.floor(top / b.small) * b.small === top) return new Decimal(negative, top / b.small, ideal - places);
+  }
+  const [top, bottom] = [`${a.small}`, `${b.small}`];
+  const leads = top.padEnd(bottom.length, "0") >= bottom;
+  const shift = bottom.length - top.length + DECIMAL_PRECISION - (leads ? 1 : 0);
+  const scaled = a.coefficient * powerOfTen(shift);
+  const quotient = divideRounding(scaled, b.coefficient, "ROUND_HALF_EVEN", false);
+  const result = new Decimal(negative, quotient, ideal - shift);
+  return (quotient * b.coefficient === scaled ? result.trimmed(ideal) : result).fitted();
 }
 
 /** Towards zero, unlike `//` on ints. */

@@ -79,9 +79,9 @@ function roundsAway(rounding: Rounding, kept: number, pastHalf: number, negative
 
 export function digitCount(coefficient: bigint): number {
   if (coefficient >= powerOfTen(64)) return coefficient.toString().length;
-  let count = 0;
-  for (let step = 32; step > 0; step >>= 1) if (coefficient >= powerOfTen(count + step)) count += step;
-  return count + 1;
+  // Near a power of ten, the logarithm may fall on either side of it.
+  const nearest = Math.round(Math.log10(Number(coefficient) || 1));
+  return nearest > 0 && coefficient < powerOfTen(nearest) ? nearest : nearest + 1;
 }
 
 /** The same number with another exponent, rounded if that drops digits. */
