@@ -30,9 +30,9 @@ function mixOther(hash: number, value: Value): number {
   const key = typeof value === "object" ? (value?.roughHash?.() ?? value?.hashKey()) : value;
   if (typeof key !== "string")
     return mix(hash, key === undefined || typeof key === "object" ? 1 : mixNumber(Number(key)));
-  let mixed = mix(hash, key.length);
-  for (let at = 0; at < key.length; at++) mixed = mix(mixed, key.charCodeAt(at));
-  return mixed;
+  let mixed = hash;
+  for (let at = 0; at < key.length; at++) mixed = Math.imul(mixed ^ key.charCodeAt(at), 0x01000193);
+  return mix(mixed, key.length);
 }
 
 function mixNumber(number: number): number {

@@ -27,6 +27,10 @@ export class KeyIndex {
   private slots: Slots | undefined = undefined;
   private slotsUsed = 0;
   private hasOverflowed = false;
+  /** The last key that was looked for. It is often set next, as in `counts[key] += 1`. */
+  private lastKey: Value | undefined = undefined;
+  private lastHash: number | undefined = undefined;
+  private lastPlace = -1;
 
   /** -1 when there is no such key. */
   find(key: Value, keys: Keys): number {
@@ -40,7 +44,8 @@ export class KeyIndex {
       this.byText.set(key, place);
       return;
     }
-    const hash = roughHashOf(key);
+    const hash = key === this.lastKey ? this.lastHash : roughHashOf(key);
+    this.lastKey = undefined;
     if (hash === undefined) this.addExactly(key, place);
     else this.occupy(this.slotsWithRoom(keys), hash, place, key);
   }
@@ -60,6 +65,7 @@ export class KeyIndex {
   /** For the key at `place`, which becomes a hole. */
   remove(key: Value, place: number): void {
     this.holes++;
+    this.lastKey = undefined;
     if (typeof key === "string") {
       this.byText?.delete(key);
       return;
@@ -75,7 +81,15 @@ export class KeyIndex {
   }
 
   private findOther(key: Exclude<Value, string>, keys: Keys): number {
+    if (key === this.lastKey) return this.lastPlace;
     const hash = roughHashOf(key);
+    this.lastPlace = this.search(key, hash, keys);
+    this.lastHash = hash;
+    this.lastKey = key;
+    return this.lastPlace;
+  }
+
+  private search(key: Exclude<Value, string>, hash: number | undefined, keys: Keys): number {
     const { slots } = this;
     for (let probe = 0; hash !== undefined && slots !== undefined && probe < MOST_PROBES; probe++) {
       const at = slotOf(slots, hash, probe);

@@ -109,5 +109,6 @@ export function clockOfMicros(micros: number): Clock {
 }
 
 export function padded(number: number, width = 2): string {
-  return String(number).padStart(width, "0");
+  const text = `${number}`;
+  return text.length >= width ? text : text.length === width - 1 ? `0${text}` : text.padStart(width, "0");
 }

@@ -1,6 +1,6 @@
 import { fail } from "../errors/exception.ts";
 import { alignText, layOutSpelled, parseSpec } from "../formatting/spec.ts";
-import { type Digits, digitCount, plainText, rescale, toSignificant } from "../numbers/digits.ts";
+import { type Digits, digitCount, plainText, pointedText, rescale, toSignificant } from "../numbers/digits.ts";
 import type { Decimal } from "./decimal.ts";
 
 /** The magnitude, with an exponent where Python would show one: always for `e`, never for `f`, as needed for `g`. */
@@ -18,8 +18,12 @@ export function formatDecimal(value: Decimal, text: string): string {
   const spec = parseSpec(text, value);
   const { precision } = spec;
   const code = spec.code === "n" ? "g" : spec.code || "G";
-  const isRefused = spec.alternate || spec.grouping === "_" || /^.?[<>=^][-+ ]?z?0/su.test(text);
+  const isRefused = spec.alternate || spec.grouping === "_" || (spec.align !== "" && /^.?[<>=^][-+ ]?z?0/su.test(text));
   if (isRefused || !"eEfFgG%".includes(code)) fail("ValueError", "invalid format string");
+  const units =
+    code === "f" && precision !== undefined && precision < 16 ? value.rescaled(0 - precision, "ROUND_HALF_EVEN") : null;
+  if (units && units.small >= 0 && spec.align !== "=")
+    return layOutSpelled(spec, value.negative, pointedText(units.small, 0 - units.exponent));
   let digits: Digits = code === "%" ? { coefficient: value.coefficient, exponent: value.exponent + 2 } : value;
   const isScientific = code === "e" || code === "E";
   if (precision !== undefined) {

@@ -1,7 +1,9 @@
 import { BuiltinType, byName } from "../builtins/type.ts";
 import { toSize } from "../calls/arguments.ts";
 import { callOrSuspend, settle } from "../calls/call.ts";
+import { entryOf } from "../calls/direct.ts";
 import { defineFunctions } from "../calls/function.ts";
+import { ONE_ITEM } from "../calls/shape.ts";
 import { Range } from "../collections/range.ts";
 import { Tuple } from "../collections/sequences.ts";
 import { type FunctionDefinitions, variadic } from "../core/definitions.ts";
@@ -115,27 +117,37 @@ function* zipLongest(sources: ShioIterator[], fill: Value): Flow {
 }
 
 function* groupBy(source: ShioIterator, keyOf: Value): Flow {
-  let head: { item: Value; key: Value } | undefined;
+  const entry = keyOf === null ? undefined : entryOf(keyOf, ONE_ITEM);
+  let head: Value = null;
+  /** Undefined once the head has been passed. */
+  let headKey: Value | undefined;
   let current: { key: Value } | undefined;
-  function* peek(): Steps<typeof head> {
-    if (head !== undefined) return head;
-    const item = yield* source.take();
-    if (item !== undefined) head = { item, key: keyOf === null ? item : yield* apply(keyOf, item) };
-    return head;
+  const nextKey = mapped(source, (item) => {
+    head = item;
+    return entry ? entry(item) : item;
+  });
+  function peek(): Value | Wait | undefined {
+    const key = headKey === undefined ? nextKey() : headKey;
+    if (!(key instanceof Wait)) headKey = key;
+    return key;
   }
   function* run(group: { key: Value }): Flow {
     while (current === group) {
-      const next = yield* peek();
-      if (next === undefined || !isSameOrEqual(next.key, group.key)) return;
-      head = undefined;
-      yield next.item;
+      const key = peek();
+      if (key instanceof Wait) yield key;
+      else if (key === undefined || !isSameOrEqual(key, group.key)) return;
+      else {
+        headKey = undefined;
+        yield head;
+      }
     }
   }
-  for (let next = yield* peek(); next !== undefined; next = yield* peek()) {
-    if (current !== undefined && isSameOrEqual(next.key, current.key)) head = undefined;
+  for (let key = peek(); key !== undefined; key = peek()) {
+    if (key instanceof Wait) yield key;
+    else if (current !== undefined && isSameOrEqual(key, current.key)) headKey = undefined;
     else {
-      current = { key: next.key };
-      yield new Tuple([next.key, lazily("_grouper", run(current))]);
+      current = { key };
+      yield new Tuple([key, lazily("_grouper", run(current))]);
     }
   }
   current = undefined;

@@ -1,4 +1,5 @@
 import { finishNow } from "../calls/call.ts";
+import { Tuple } from "../collections/sequences.ts";
 import { type Ordering, ShioObject } from "../core/object.ts";
 import { type Steps, Wait } from "../core/suspension.ts";
 import type { Value } from "../core/value.ts";
@@ -58,8 +59,21 @@ export function greaterEqual(a: Value, b: Value): boolean {
 const mirrored = { "<": ">", "<=": ">=", ">": "<", ">=": "<=" } as const;
 
 export function isOrdered(ordering: Ordering, a: Value, b: Value): boolean {
-  const gap = typeof a === "string" && typeof b === "string" ? compareText(a, b) : quickDouble(a) - quickDouble(b);
+  const gap = a instanceof Tuple && b instanceof Tuple ? gapOfItems(a.items, b.items) : gapOf(a, b);
   return Number.isNaN(gap) ? areOthersOrdered(ordering, a, b) : holdsOfGap(ordering, gap);
+}
+
+/** Negative, zero or positive for two strings or two plain numbers, and else NaN. */
+function gapOf(a: Value, b: Value): number {
+  return typeof a === "string" && typeof b === "string" ? compareText(a, b) : quickDouble(a) - quickDouble(b);
+}
+
+function gapOfItems(a: Value[], b: Value[]): number {
+  for (let at = 0; at < a.length && at < b.length; at++) {
+    const gap = gapOf(a[at] as Value, b[at] as Value);
+    if (gap !== 0) return gap;
+  }
+  return a.length - b.length;
 }
 
 function areOthersOrdered(ordering: Ordering, a: Value, b: Value): boolean {

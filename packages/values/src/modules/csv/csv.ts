@@ -5,7 +5,7 @@ import { Dict } from "../../collections/dict.ts";
 import { List } from "../../collections/sequences.ts";
 import { defineMethods, type MethodTable, variadic } from "../../core/definitions.ts";
 import { ShioObject } from "../../core/object.ts";
-import { type Steps, Task } from "../../core/suspension.ts";
+import { type Steps, Task, Wait } from "../../core/suspension.ts";
 import type { Keywords, Value } from "../../core/value.ts";
 import { fail } from "../../errors/exception.ts";
 import { type Flow, iterate, ShioIterator, toArray, toIterator } from "../../iteration/iterator.ts";
@@ -34,7 +34,11 @@ function reader(source: Value, dialect: Value | undefined, options: Keywords): R
   const [lines, parser] = [toIterator(source), new RowParser(toDialect(dialect, options))];
   let lineCount = 0;
   function* rows(): Flow {
-    for (let line = yield* lines.take(); line !== undefined; line = yield* lines.take()) {
+    for (let line = lines.step(); line !== undefined; line = lines.step()) {
+      if (line instanceof Wait) {
+        yield line;
+        continue;
+      }
       if (typeof line !== "string") {
         throw csvError.create(
           `iterator should return strings, not ${typeLabel(line)} (the file should be opened in text mode)`,
@@ -67,7 +71,11 @@ function dictReader(
   function* dicts(): Flow {
     const names = toArray((yield* readHeading()) ?? "");
     const areDistinct = names.every((name) => typeof name === "string") && new Set(names).size === names.length;
-    for (let row = yield* rows.take(); row !== undefined; row = yield* rows.take()) {
+    for (let row = rows.step(); row !== undefined; row = rows.step()) {
+      if (row instanceof Wait) {
+        yield row;
+        continue;
+      }
       const cells = toArray(row);
       const dict =
         areDistinct && cells.length === names.length
