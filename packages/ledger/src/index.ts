@@ -29,7 +29,7 @@ export {
   sealedPointers,
 } from "./record/commitment.ts";
 export { type Integrity, parseRecord, type RecordFile } from "./record/file.ts";
-export { isVaultName, sourceName, vaultName } from "./record/names.ts";
+export { isVaultName, RECORD_NAME, sourceName, vaultName } from "./record/names.ts";
 export { outcomeName, verdictOf } from "./record/outcome.ts";
 export { spell } from "./record/spelling.ts";
 export { Vaults } from "./record/vault.ts";

@@ -45,3 +45,8 @@ function describe(error: unknown): { state: string; words: string } {
 export function isPassing(error: unknown): boolean {
   return error instanceof Failure && error.passing;
 }
+
+/** Whether the server itself turned a statement down, so that it certainly had no effect. */
+export function isRefusal(error: unknown): boolean {
+  return error instanceof Failure && error.state !== "" && !error.passing;
+}

@@ -3,12 +3,12 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Batch, LedgerError, type Store, type Tail } from "@shio/ledger";
 import pg from "pg";
 import type { Query } from "./database.ts";
-import { Failure } from "./failure.ts";
+import { Failure, isRefusal } from "./failure.ts";
+import { DURABLY, type End, insertBatch, type Placed, replacedBy } from "./insert.ts";
 import { Packer } from "./packer.ts";
 import { PostgresReader } from "./reader.ts";
-import { deleteReplaced, insertBatch, type Placing } from "./rows.ts";
 import { checkVersion, VERSION_QUERY } from "./schema/create.ts";
-import { LockedTail } from "./tail.ts";
+import { HopefulTail, LedgerTail } from "./tail.ts";
 
 /** For this long after an append, a run starts without first asking the server whether it could be recorded. */
 const FRESH_MS = 1000;
@@ -18,14 +18,23 @@ type Build = (tail: Tail) => Promise<Batch>;
 /**
  * A ledger in PostgreSQL, which writers on any number of machines may share. It reads what is committed now.
  *
- * A batch is one transaction, under a lock on the ledger's row. When the connection is lost, the writer takes the lock
- * again, which waits until the lost transaction has ended one way or the other. If the batch is there, it is done.
- * If not, it never will be, and it is built again on the chain as it then stands.
+ * A batch is one transaction, under a lock on the ledger's row. A writer that finds itself alone builds on the end that
+ * it left, and sends one statement, which stores nothing if the ledger has moved.
+ *
+ * When the connection is lost, the writer takes the lock again, which waits until a transaction that had it has ended.
+ * If the batch is there, it is done. If the chain still ends where the batch begins, the same batch is sent again,
+ * since the first may yet arrive. Otherwise it can never be stored, and is built again on the chain as it then stands.
  */
 export class PostgresStore extends PostgresReader implements Store {
   private readonly packer = new Packer();
   private turn: Promise<unknown> = Promise.resolve();
   private appendedAt = Number.NEGATIVE_INFINITY;
+  /** As our last append left it. */
+  private end: End = { size: 0, last: null };
+  /** No other writer came between our last two appends. */
+  private isAlone = false;
+  /** The batch that may have been committed, while an append has no answer. */
+  private inDoubt: Placed | undefined;
 
   protected query<Row>(text: string, values?: unknown[]): Promise<Row[]> {
     return this.database.persisting(({ query }) => query<Row>(text, values));
@@ -52,35 +61,70 @@ export class PostgresStore extends PostgresReader implements Store {
   }
 
   private async appendOnce(build: Build): Promise<void> {
-    let inDoubt: Placing | undefined;
     try {
       await this.database.persisting(async ({ query }) => {
-        const { size, last } = await this.lock(query);
-        // Committing the lock also waits until a synchronous standby has the batch, which its own commit may not have.
-        if (inDoubt && (await this.holds(query, inDoubt))) return query("COMMIT");
-        inDoubt = undefined;
-        const batch = await build(new LockedTail(query, this.ledger, last));
-        if (batch.lines.length === 0) return query("ROLLBACK");
-        const placing = { position: size, id: randomUUID() };
-        await deleteReplaced(query, this.ledger, batch);
-        await insertBatch(query, this.ledger, batch, placing, this.packer);
-        inDoubt = placing;
-        return query("COMMIT");
+        if (!(this.isAlone && (await this.appendAlone(query, build)))) await this.appendLocked(query, build);
       });
     } catch (error) {
-      throw inDoubt && error instanceof Failure ? unknownOutcome(error) : error;
+      throw this.inDoubt && error instanceof Failure ? unknownOutcome(error) : error;
+    } finally {
+      this.inDoubt = undefined;
     }
     this.appendedAt = performance.now();
   }
 
+  /** False if nothing was stored, and the lock is needed. */
+  private async appendAlone(query: Query, build: Build): Promise<boolean> {
+    this.isAlone = false;
+    const tail = new HopefulTail(query, this.ledger, this.end.last);
+    const batch = await build(tail);
+    if (batch.lines.length === 0 || replacedBy(batch).length > 0) return false;
+    const placed = { batch, after: this.end, id: randomUUID(), absent: tail.absent };
+    this.inDoubt = placed;
+    this.isAlone = await this.insert(query, placed).catch((error) => {
+      if (!isRefusal(error)) throw error;
+      return false;
+    });
+    this.inDoubt = undefined;
+    if (this.isAlone) this.end = endOf(placed);
+    return this.isAlone;
+  }
+
+  private async appendLocked(query: Query, build: Build): Promise<void> {
+    const after = await this.lock(query);
+    const { inDoubt } = this;
+    // Committing the lock also waits until a synchronous standby has the batch, which its own commit may not have.
+    if (inDoubt && ((await this.holds(query, inDoubt)) || (await this.insert(query, inDoubt)))) {
+      return this.commit(query, inDoubt);
+    }
+    this.inDoubt = undefined;
+    const batch = await build(new LedgerTail(query, this.ledger, after.last));
+    const placed = { batch, after, id: randomUUID(), absent: [] };
+    const wasUnmoved = after.last !== null && after.last === this.end.last;
+    if (batch.lines.length === 0) await query("ROLLBACK");
+    else if (await this.insert(query, placed)) await this.commit(query, placed);
+    else throw new LedgerError("storage", `${this.database.name} was changed by someone who did not hold its lock`);
+    this.isAlone = wasUnmoved && replacedBy(batch).length === 0;
+  }
+
+  private insert(query: Query, placed: Placed): Promise<boolean> {
+    return insertBatch(query, this.ledger, placed, this.packer);
+  }
+
+  private async commit(query: Query, placed: Placed): Promise<void> {
+    this.inDoubt = placed;
+    await query("COMMIT");
+    this.end = endOf(placed);
+  }
+
   /** Begins a transaction that alone may append, in one round trip. Each statement sees all that was committed before it. */
-  private async lock(query: Query): Promise<{ size: number; last: string | null }> {
+  private async lock(query: Query): Promise<End> {
     const [name, { waitMs }] = [pg.escapeLiteral(this.ledger), this.database];
     const [found] = await query<{ version: number; position: string | null; line: string | null }>(
       `BEGIN ISOLATION LEVEL READ COMMITTED;
       SET LOCAL lock_timeout = ${waitMs};
       SET LOCAL idle_in_transaction_session_timeout = ${Math.round(waitMs / 2)};
-      SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') IN ('off', 'local');
+      ${DURABLY};
       INSERT INTO shio.ledgers (name) VALUES (${name}) ON CONFLICT DO NOTHING;
       SELECT FROM shio.ledgers WHERE name = ${name} FOR NO KEY UPDATE;
       SELECT * FROM (${VERSION_QUERY}) AS schema LEFT JOIN (
@@ -91,10 +135,14 @@ export class PostgresStore extends PostgresReader implements Store {
     return { size: Number(found?.position ?? -1) + 1, last: found?.line ?? null };
   }
 
-  private async holds(query: Query, { position, id }: Placing): Promise<boolean> {
+  private async holds(query: Query, { after, id }: Placed): Promise<boolean> {
     const text = "SELECT FROM shio.entries WHERE ledger = $1 AND position = $2 AND batch = $3";
-    return (await query(text, [this.ledger, position, id])).length > 0;
+    return (await query(text, [this.ledger, after.size, id])).length > 0;
   }
+}
+
+function endOf({ batch: { lines }, after }: Placed): End {
+  return { size: after.size + lines.length, last: lines.at(-1) ?? after.last };
 }
 
 function unknownOutcome({ message }: Failure): LedgerError {

@@ -1,9 +1,9 @@
-import type { Tail } from "@shio/ledger";
+import { RECORD_NAME, type Tail } from "@shio/ledger";
 import type { Query } from "./database.ts";
 import { selectEntries, selectPresent } from "./rows.ts";
 
-/** What a writer sees while it holds its ledger's lock. Nothing can change, so each answer is asked for once. */
-export class LockedTail implements Tail {
+/** What a writer sees. Nothing changes while the chain ends at `last`, so each answer is asked for once. */
+export class LedgerTail implements Tail {
   private readonly entries = new Map<string, string[]>();
   private readonly present = new Map<string, boolean>();
 
@@ -27,5 +27,23 @@ export class LockedTail implements Tail {
   async has(name: string): Promise<boolean> {
     if (!this.present.has(name)) await this.expect([], [name]);
     return this.present.get(name) ?? false;
+  }
+}
+
+/** Spares a round trip. A record's name is all but sure to be free, so it is taken to be, and the insert makes sure. */
+export class HopefulTail extends LedgerTail {
+  readonly absent: string[] = [];
+
+  override expect(decisions: string[], names: string[]): Promise<void> {
+    return super.expect(
+      decisions,
+      names.filter((name) => !RECORD_NAME.test(name)),
+    );
+  }
+
+  override async has(name: string): Promise<boolean> {
+    if (!RECORD_NAME.test(name)) return super.has(name);
+    this.absent.push(name);
+    return false;
   }
 }

@@ -71,6 +71,41 @@ describe("a connection that is lost at commit", () => {
     },
   );
 
+  /** A writer that has found itself alone sends no COMMIT, but one statement that is a whole transaction. */
+  async function linkedAlone(parameters = "") {
+    const found = await linked(parameters);
+    await found.writer.record(sampleRecord());
+    found.link.at = "WITH turn";
+    return found;
+  }
+
+  describe.each([0, 1])("by a writer that was alone, with %i decisions of another in between", (others) => {
+    test.each(["before the server gets it", "after the server has it", "while it is still on its way"])(
+      "%s: each decision is stored once, where its writer says",
+      async (cut) => {
+        const { link, writer, url } = await linkedAlone();
+        link.cut = cut;
+        const records = [1, 2, 3].map(() => sampleRecord());
+        const mine = Promise.all(records.map((record) => writer.record(record)));
+        while (link.cuts === 0) await sleep(1);
+        if (others) await ledgerAt(url).record(sampleRecord());
+        const stored = await mine;
+        await sleep(600);
+        const entered = await Promise.all(records.map(({ body }) => writer.decision(body.id)));
+        expect(entered.map(({ last }) => last)).toEqual(stored.map(({ position }) => position));
+        const report = await verifyAt(url, { everySignature: true });
+        expect(report).toMatchObject({ verdict: "VERIFIED", decisions: 4 + others });
+      },
+    );
+  });
+
+  test("a writer that was alone, and cannot reach the server again, says that it does not know", async () => {
+    const { link, writer, url } = await linkedAlone("&wait=1");
+    Object.assign(link, { cut: "while it is still on its way", downAfterCut: true });
+    await expect(writer.record(sampleRecord())).rejects.toMatchObject({ code: "unknown" });
+    expect(await verifyAt(url)).toMatchObject({ verdict: "VERIFIED", decisions: 2 });
+  });
+
   test("with the server out of reach for too long, the writer says that it does not know", async () => {
     const { link, writer, url } = await linked("&wait=1");
     Object.assign(link, { cut: "after the server has it", downAfterCut: true });
@@ -80,6 +115,25 @@ describe("a connection that is lost at commit", () => {
     await writer.record(sampleRecord());
     expect(await verifyAt(url)).toMatchObject({ verdict: "VERIFIED", decisions: 2 });
   });
+});
+
+test("a writer that was alone still refuses a record that exists, a ledger that was cut short and a later schema", async () => {
+  const name = postgres.newLedger();
+  const ledger = ledgerAt(postgres.server.url({ ledger: name }));
+  const alone = async () => {
+    for (let count = 0; count < 3; count++) await ledger.record(sampleRecord());
+  };
+  const first = sampleRecord();
+  await ledger.record(first);
+  await alone();
+  await expect(ledger.record(first)).rejects.toMatchObject({ code: "refused" });
+  await alone();
+  await postgres.server.sql("INSERT INTO shio.schema_version VALUES (2)");
+  await expect(ledger.record(sampleRecord())).rejects.toMatchObject({ code: "unsupported" });
+  await postgres.server.sql("DELETE FROM shio.schema_version WHERE version = 2");
+  await alone();
+  await postgres.server.sql(`DELETE FROM shio.entries WHERE ledger = '${name}' AND position = 10`);
+  await expect(ledger.record(sampleRecord())).rejects.toMatchObject({ code: "damaged" });
 });
 
 test("a writer that hangs with the lock does not stop the others for long", async () => {

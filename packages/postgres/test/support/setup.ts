@@ -24,9 +24,9 @@ export function withPostgres() {
   return context;
 }
 
-/** Stands between a client and our server, and cuts the connection at the next commit in the way that `cut` names. */
+/** Stands between a client and our server, and cuts the connection where it next sends `at`, in the way that `cut` names. */
 export async function unreliableLink(serverPort) {
-  const link = { port: 0, cut: null, cuts: 0, isDown: false, downAfterCut: false };
+  const link = { port: 0, at: "COMMIT\0", cut: null, cuts: 0, isDown: false, downAfterCut: false };
   const sockets = new Set();
   const proxy = createServer((client) => {
     if (link.isDown) return client.destroy();
@@ -37,7 +37,7 @@ export async function unreliableLink(serverPort) {
     client.on("close", () => isCut || server.destroy());
     client.on("data", (data) => {
       const { cut } = link;
-      if (!cut || !data.includes("COMMIT\0")) return server.write(data);
+      if (!cut || !data.includes(link.at)) return server.write(data);
       [link.cut, link.isDown, isCut] = [null, link.downAfterCut, true];
       link.cuts++;
       server.unpipe(client).resume();
