@@ -29,6 +29,21 @@ export interface Target {
 
 export const SHIO = fileURLToPath(new URL("../bin/shio.js", import.meta.url));
 
+/** Node's arguments for a script that ends by printing its peak memory, which `peakMemory` reads. */
+export function reportingMemory(to: "stdout" | "stderr" = "stdout"): string[] {
+  const report = `process.${to}.write("\\n" + process.resourceUsage().maxRSS)`;
+  return ["--import", `data:text/javascript,process.on("exit", () => ${report})`];
+}
+
+/** In MB. */
+export function peakMemory(output: string): number {
+  return Number(output.slice(output.lastIndexOf("\n"))) / 1024;
+}
+
+export function counted(count: number): string {
+  return count.toLocaleString("en");
+}
+
 export function atLeast(claim: string, measured: number, least: number): Target {
   return { claim, measured, bound: `at least ${least}`, met: measured >= least };
 }

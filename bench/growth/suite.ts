@@ -1,12 +1,12 @@
-// Every command, on an input and on one a tenth of its size. BENCH_RECORDS=1000000 takes the ledger to a million.
+// Every command and library entry, on an input and on one a tenth of its size. BENCH_RECORDS=1000000 takes the ledger to a million.
 
 import { spawnSync } from "node:child_process";
 import { mkdirSync, opendirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { atMost, type Row, SHIO, type Suite, withScratch } from "../harness.ts";
+import { atMost, counted, peakMemory, type Row, reportingMemory, SHIO, type Suite, withScratch } from "../harness.ts";
+import { HOSTS } from "./hosts.ts";
 import { WORKLOADS, type Workload } from "./workloads.ts";
 
-const REPORT_MEMORY = `data:text/javascript,process.on("exit", () => console.error("\\n", process.resourceUsage().maxRSS))`;
 const ENV = { PATH: process.env.PATH, SHIO_ACTOR: "bench", SHIO_SIGNING_KEY: "keys/shio-signing.key" };
 
 interface Cost {
@@ -29,7 +29,7 @@ async function growthOf(workload: Workload): Promise<Row> {
   const ratios = small.map(({ ms }, index) => (large[index]?.ms ?? 0) / ms);
   const worst = Math.max(...ratios);
   return {
-    work: `${size.toLocaleString("en")} ${workload.what}: whole commands, with their peak memory`,
+    work: `${counted(size)} ${workload.what}: whole commands, with their peak memory`,
     unit: "ms",
     figures: Object.fromEntries(large.map(({ ms, mb }, index) => [`${names[index]} (${Math.round(mb)} MB)`, ms])),
     targets: [atMost(`times the cost of a tenth, at worst (${names[ratios.indexOf(worst)]})`, worst, 12)],
@@ -38,7 +38,7 @@ async function growthOf(workload: Workload): Promise<Row> {
 
 function costsOf({ files, commands }: Workload, size: number): Promise<Cost[]> {
   return withScratch(async (home) => {
-    for (const [path, text] of Object.entries(files(size))) {
+    for (const [path, text] of Object.entries({ ...files(size), ...HOSTS })) {
       mkdirSync(dirname(join(home, path)), { recursive: true });
       writeFileSync(join(home, path), text);
     }
@@ -49,8 +49,9 @@ function costsOf({ files, commands }: Workload, size: number): Promise<Cost[]> {
 
 function costOf(home: string, command: string): Cost {
   const args = command.split(" ").map((word) => (word === "RECORD" ? firstRecord(home) : word));
+  const script = command.startsWith("host") ? [] : [SHIO];
   const start = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, ["--import", REPORT_MEMORY, SHIO, ...args], {
+  const { status, stderr } = spawnSync(process.execPath, [...reportingMemory("stderr"), ...script, ...args], {
     cwd: home,
     env: ENV,
     encoding: "utf8",
@@ -58,7 +59,7 @@ function costOf(home: string, command: string): Cost {
   });
   const ms = performance.now() - start;
   if (status !== 0) throw new Error(`shio ${command} exited with ${status}: ${stderr}`);
-  return { ms, mb: Number(stderr.trim().split("\n").at(-1)) / 1024 };
+  return { ms, mb: peakMemory(stderr) };
 }
 
 function firstRecord(home: string): string {

@@ -4,7 +4,7 @@ export interface Workload {
   what: string;
   size: number;
   files(size: number): Record<string, string>;
-  /** The arguments of `shio`. RECORD stands for the first record in `records`. */
+  /** The arguments of `shio`, or one of the hosts. RECORD stands for the first record in `records`. */
   commands: string[];
 }
 
@@ -82,7 +82,15 @@ agent desk${n}(note: str, llm):
 `,
       )}main:\n    return desk1("Ten.", replay(lambda request: {"total": 10}))\n`,
     }),
-    commands: ["check main.shio --strict", "build main.shio", "explain main.shio", RUN, "replay RECORD"],
+    commands: [
+      "check main.shio --strict",
+      "build main.shio",
+      "explain main.shio",
+      RUN,
+      "replay RECORD",
+      "host-load.mjs",
+      "host-plugin.mjs",
+    ],
   },
   {
     what: "bytes of a source",
@@ -103,7 +111,7 @@ main:
     return assess(Source("statement", path="big.txt"), replay(lambda request: {"name": "Meera Rao", "amount": 5200}))
 `,
     }),
-    commands: ONE_RECORD,
+    commands: [...ONE_RECORD, "host-source.mjs"],
   },
   {
     what: "items of a reading, each with checks",
@@ -187,6 +195,8 @@ main:
       "reasons records",
       "signoff records",
       "settle records",
+      "host-decisions.mjs",
+      "label RECORD --right",
       "replay records --json",
       "monitor records",
       `audit records ${WITH_POLICIES}`,
@@ -196,6 +206,9 @@ main:
       `retention records ${WITH_POLICIES}`,
       "erase records --subject 982000000007 --reason asked",
       "migrate records --policies stricter --reason circular",
+      "hold RECORD --reason case",
+      "keygen next",
+      "rotate records --to next/shio-signing.key",
     ],
   },
 ];

@@ -3,7 +3,7 @@ import { copyFileSync, opendirSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
-import { SHIO, shioLang } from "../harness.ts";
+import { peakMemory, reportingMemory, SHIO, shioLang } from "../harness.ts";
 import type { Job } from "./worker.ts";
 
 const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
@@ -11,7 +11,6 @@ const LIBRARY = new URL("../../dist/index.js", import.meta.url).href;
 
 /** Long enough to give a vault of about 4 KB. */
 const STATEMENT = `Account holder: Meera Rao\nsalary credit 5200.00\n${"card payment, grocery, 41.20\n".repeat(32)}`;
-const REPORT_MEMORY = `data:text/javascript,process.on("exit", () => console.log(process.resourceUsage().maxRSS))`;
 
 export const PUBLIC_KEY = "keys/shio-signing.pub";
 
@@ -66,14 +65,7 @@ export class Office {
 
   /** The command's peak resident memory, in MB. */
   memoryOf(...args: string[]): number {
-    return (
-      Number(
-        this.run(process.execPath, ["--import", REPORT_MEMORY, SHIO, ...args])
-          .trim()
-          .split("\n")
-          .at(-1),
-      ) / 1024
-    );
+    return peakMemory(this.run(process.execPath, [...reportingMemory(), SHIO, ...args]));
   }
 
   /** The names of some records in a folder. */

@@ -1,7 +1,7 @@
 // At full size this takes about twenty minutes, and 15 GB of disk.
 
 import { startConsole } from "@shio/console";
-import { atLeast, atMost, interleave, type Row, type Suite, time, withScratch } from "../harness.ts";
+import { atLeast, atMost, counted, interleave, type Row, type Suite, time, withScratch } from "../harness.ts";
 import { Office, PUBLIC_KEY } from "./office.ts";
 
 const FULL = { rounds: 5, sample: 5000, small: 1000, peer: 10_000, medium: 100_000, large: 1_000_000 };
@@ -136,8 +136,4 @@ async function listing(folder: string, { rounds, large }: Sizes): Promise<Row> {
     figures: { "the first page": first, ...later },
     targets,
   };
-}
-
-function counted(count: number): string {
-  return count.toLocaleString("en");
 }

@@ -2,13 +2,25 @@ import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { copyFileSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { atLeast, atMost, interleave, type Row, SHIO, type Suite, shioLang, time, withScratch } from "../harness.ts";
+import {
+  atLeast,
+  atMost,
+  counted,
+  interleave,
+  peakMemory,
+  type Row,
+  reportingMemory,
+  SHIO,
+  type Suite,
+  shioLang,
+  time,
+  withScratch,
+} from "../harness.ts";
 
 /** shio-lang's cost of writing grows with its ledger, so it is given a small one. */
 const FULL = { rounds: 3, peer: 5000, small: 20_000, large: 200_000 };
 const QUICK = { rounds: 1, peer: 150, small: 1000, large: 2000 };
 
-const REPORT_MEMORY = `data:text/javascript,process.on("exit", () => console.log(process.resourceUsage().maxRSS))`;
 const ENV = { PATH: process.env.PATH, SHIO_ACTOR: "bench", SHIO_SIGNING_KEY: "keys/shio-signing.key" };
 const POLICIES = ["--policies", "policies"];
 const day = (offset: number): string => new Date(Date.now() + offset * 86_400_000).toISOString().slice(0, 10);
@@ -37,13 +49,7 @@ export const suite: Suite = ({ quick }) =>
     const ours = (...args: string[]): string => run(process.execPath, SHIO, ...args);
     const theirs = (...args: string[]): string => run(join(shioLang(), "shio"), ...args);
     const each = async (count: number, work: () => unknown): Promise<number> => ((await time(work)) * 1000) / count;
-    const memoryOf = (args: string[]): number =>
-      Number(
-        run(process.execPath, "--import", REPORT_MEMORY, SHIO, ...args)
-          .trim()
-          .split("\n")
-          .at(-1),
-      ) / 1024;
+    const memoryOf = (args: string[]): number => peakMemory(run(process.execPath, ...reportingMemory(), SHIO, ...args));
 
     furnish(home);
     theirs("run", ...POLICIES, "--traces", "peer", "gold.shio", `${peer}`);
@@ -90,8 +96,4 @@ function readAll(folder: string, withVaults: boolean): void {
     for (const path of withVaults ? [name, `vault/${name}`] : [name])
       JSON.parse(readFileSync(`${folder}/${path}`, "utf8"));
   }
-}
-
-function counted(count: number): string {
-  return count.toLocaleString("en");
 }

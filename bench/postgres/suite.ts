@@ -5,12 +5,23 @@ import { execFile } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { Postgres } from "../../packages/postgres/test/support/servers.ts";
-import { atLeast, atMost, interleave, type Row, SHIO, type Suite, time, withScratch } from "../harness.ts";
+import {
+  atLeast,
+  atMost,
+  counted,
+  interleave,
+  peakMemory,
+  type Row,
+  reportingMemory,
+  SHIO,
+  type Suite,
+  time,
+  withScratch,
+} from "../harness.ts";
 import type { Job, Load } from "./worker.ts";
 
 const FULL = { rounds: 5, sample: 12_800, small: 50_000, large: 400_000 };
 const QUICK = { rounds: 1, sample: 640, small: 640, large: 2000 };
-const REPORT_MEMORY = `data:text/javascript,process.on("exit", () => console.log(process.resourceUsage().maxRSS))`;
 
 const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
@@ -67,7 +78,7 @@ async function spreading(site: Site, { rounds, sample }: Sizes): Promise<Row> {
 async function verifying(site: Site, { small, large }: Sizes): Promise<Row[]> {
   await site.decide({ count: large, concurrency: 256, warmUp: 0 }, "large");
   const [few, many] = [await site.verify("small"), await site.verify("large")];
-  const [atFew, atMany] = [`${small.toLocaleString("en")} records`, `${large.toLocaleString("en")} records`];
+  const [atFew, atMany] = [`${counted(small)} records`, `${counted(large)} records`];
   return [
     {
       work: "shio verify in PostgreSQL, for each record",
@@ -121,9 +132,9 @@ class Site {
   async verify(ledger: string): Promise<{ ms: number; megabytes: number }> {
     let output = "";
     const ms = await time(async () => {
-      output = await this.node("--import", REPORT_MEMORY, SHIO, "verify", this.server.url({ ledger }));
+      output = await this.node(...reportingMemory(), SHIO, "verify", this.server.url({ ledger }));
     });
-    return { ms, megabytes: Number(output.trim().split("\n").at(-1)) / 1024 };
+    return { ms, megabytes: peakMemory(output) };
   }
 
   shio(...args: string[]): Promise<string> {
