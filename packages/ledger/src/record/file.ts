@@ -33,14 +33,16 @@ export function parseRecord(bytes: Data): RecordFile {
   return file;
 }
 
+/** The RFC 8785 text of a body, and the start of its record's file. */
 export function layOutBody(body: Body): LaidOut {
-  return layOut(body, 1);
+  const { canonical, lines } = layOut(body, 1);
+  // Joined, it is one piece. As hundreds of linked ones it would keep the collector busy while it waits for its batch.
+  return { canonical, lines: ['{\n  "body": ', lines].join("") };
 }
 
-/** The same text as `toFileText` gives, for a body that is already laid out. */
-export function toRecordText(bodyLines: string, { clear, hashed, integrity }: Omit<RecordFile, "body">): string {
-  return `{
-  "body": ${bodyLines},
+/** The same text as `toFileText` gives, from the start that `layOutBody` made. */
+export function toRecordText(start: string, { clear, hashed, integrity }: Omit<RecordFile, "body">): string {
+  return `${start},
   "clear": ${toLines(clear, 1)},
   "hashed": ${toLines(hashed, 1)},
   "integrity": ${toLines(integrity, 1)}

@@ -20,21 +20,18 @@ export function toFileText(value: Json): string {
 }
 
 export function toLines(value: Json, depth: number): string {
-  const layout = new Layout();
-  layout.add(value, depth);
-  return layout.lines.join("");
+  return layOut(value, depth).lines;
 }
 
 export function layOut(value: Json, depth: number): LaidOut {
   const layout = new Layout();
   layout.add(value, depth);
-  return { canonical: layout.canonical.join(""), lines: layout.lines.join("") };
+  return layout;
 }
 
-/** Collects pieces to join: a text that waits for its batch as thousands of linked pieces keeps the collector busy. */
-class Layout {
-  readonly canonical: string[] = [];
-  readonly lines: string[] = [];
+class Layout implements LaidOut {
+  canonical = "";
+  lines = "";
 
   add(value: Json, depth: number): void {
     if (depth === INLINE_DEPTH || typeof value !== "object" || value === null) this.write(canonicalJson(value));
@@ -45,36 +42,30 @@ class Layout {
   private addList(items: Json[], depth: number): void {
     let opening = "[";
     for (const item of items) {
-      this.write(opening, BREAKS[depth + 1]);
+      this.write(opening, opening + BREAKS[depth + 1]);
       this.add(item, depth + 1);
       opening = ",";
     }
-    this.close(opening === "," ? "]" : "[]", depth);
+    if (opening === ",") this.write("]", `${BREAKS[depth]}]`);
+    else this.write("[]");
   }
 
   private addObject(object: JsonObject, depth: number): void {
     let opening = "{";
-    for (const { key, label } of membersOf(object)) {
+    for (const { key, first, later, label } of membersOf(object)) {
       const member = object[key];
       if (member === undefined) continue;
-      this.write(opening, BREAKS[depth + 1]);
-      this.write(label, " ");
+      this.write(opening === "{" ? first : later, `${opening}${BREAKS[depth + 1]}${label} `);
       this.add(member, depth + 1);
       opening = ",";
     }
-    this.close(opening === "," ? "}" : "{}", depth);
+    if (opening === ",") this.write("}", `${BREAKS[depth]}}`);
+    else this.write("{}");
   }
 
-  /** An empty container is closed by both its brackets, on one line. */
-  private close(brackets: string, depth: number): void {
-    if (brackets.length === 1) this.write("", BREAKS[depth]);
-    this.write(brackets);
-  }
-
-  private write(text: string, space?: string): void {
-    this.canonical.push(text);
-    this.lines.push(text);
-    if (space) this.lines.push(space);
+  private write(canonical: string, lines = canonical): void {
+    this.canonical += canonical;
+    this.lines += lines;
   }
 }
 
