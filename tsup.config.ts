@@ -6,7 +6,12 @@ const library = { index: "src/index.ts", plugin: "src/plugin.ts" };
 
 /** The `shio` package: every `@shio/*` package and pure-JavaScript dependency in one bundle, split so commands start fast. */
 export default defineConfig(({ env }) => ({
-  entry: { ...library, cli: "src/cli.ts", hooks: "packages/loader/src/node/hooks.ts" },
+  entry: {
+    ...library,
+    cli: "src/cli.ts",
+    hooks: "packages/loader/src/node/hooks.ts",
+    "folder-thread": "packages/ledger/src/node/folder-thread.ts",
+  },
   format: "esm",
   target: "node20",
   clean: true,

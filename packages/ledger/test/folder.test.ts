@@ -345,12 +345,12 @@ test("verify is not troubled by a writer that works while it reads", async () =>
   const [ledger, first] = [ledgerIn(folder), sampleRecord()];
   await ledger.record(first);
   const reader = new FolderReader(folder);
-  const peek = reader.peek.bind(reader);
-  reader.peek = async (names, use) => {
-    reader.peek = peek;
+  const hashes = reader.hashes.bind(reader);
+  reader.hashes = async (names) => {
+    reader.hashes = hashes;
     await ledger.record(sampleRecord());
     await eraseDecision(ledger, await ledger.decision(first.body.id), STAFF);
-    return peek(names, use);
+    return hashes(names);
   };
   expect(await verifyFolder(folder, { store: reader })).toMatchObject({ verdict: "VERIFIED", decisions: 1 });
 });

@@ -32,8 +32,8 @@ export interface StoreReader {
   entryAt(index: number): Promise<string>;
   /** Null where there is no such file. */
   read(names: string[]): Promise<(Uint8Array | null)[]>;
-  /** A cheaper `read`: `use` may not keep the bytes, and may be given null for a file that `read` would find. */
-  peek?<T>(names: string[], use: (bytes: Uint8Array | null) => T): Promise<T[]>;
+  /** The SHA-256 of each file, more cheaply than by `read`. It may give null for one that `read` would find. Calls may overlap. */
+  hashes?(names: string[]): Promise<(string | null)[]>;
   /** Streams the names of the files beside the chain. */
   names(): AsyncIterable<string[]>;
   /** Whether the last stream met a write that was cut off. */
@@ -62,6 +62,6 @@ export interface Store extends Reader {
    * It may call `build` again, once it knows that the batch before was not stored.
    */
   append(build: (tail: Tail) => Promise<Batch>): Promise<void>;
-  /** For a store whose server can work while this process does: resolves once it has been able to attend to that server. */
+  /** For a store whose server or thread can work while this one does: resolves once it has been able to attend to that. */
   pause?(): Promise<void>;
 }

@@ -35,12 +35,16 @@ export class DecisionCheck {
   private readonly underWay = new Map<number, Decision>();
   private readonly sources = new Set<string>();
   private readonly files: FileCheck;
+  private readonly screenings: Promise<void>[] = [];
+  /** How far the chain may be read ahead of its files, so that a store can hash them meanwhile. */
+  private readonly chunksAhead: number;
 
   constructor(
     private readonly options: SignoffOptions,
     private readonly findings: Findings,
   ) {
     this.files = new FileCheck(options);
+    this.chunksAhead = options.store.hashes && !options.everySignature ? 8 : 0;
   }
 
   async visit(lines: ChainLine[]): Promise<void> {
@@ -56,13 +60,15 @@ export class DecisionCheck {
       rows.push(row);
       files.push(stored);
     }
-    (await this.files.screen(files)).forEach((inOrder, at) => {
-      if (!inOrder) this.marked.set(rows[at] ?? 0, 1);
-    });
+    const screening = this.screen(rows, files);
+    // Its failure is met when its turn comes.
+    screening.catch(() => undefined);
+    if (this.screenings.push(screening) > this.chunksAhead) await this.screenings.shift();
   }
 
   /** Gives the problems of files. Those of entries go straight into the findings. */
   async finish(): Promise<Problem[]> {
+    await Promise.all(this.screenings);
     const problems = await this.files.checkSources([...this.sources]);
     for (let row = 1; row <= this.table.rows; row++) {
       if (this.marked.get(row) || this.underWay.has(row)) problems.push(...(await this.revisit(row)));
@@ -73,6 +79,12 @@ export class DecisionCheck {
       }
     }
     return problems;
+  }
+
+  private async screen(rows: number[], files: StoredFiles[]): Promise<void> {
+    (await this.files.screen(files)).forEach((inOrder, at) => {
+      if (!inOrder) this.marked.set(rows[at] ?? 0, 1);
+    });
   }
 
   /** Gives the files to check, if this entry records the decision. */

@@ -42,9 +42,9 @@ export class FileCheck {
 
   /** True for each decision whose files are plainly in order. Any other needs `check`. */
   async screen(decisions: StoredFiles[]): Promise<boolean[]> {
-    const { store, crypto, everySignature } = this.options;
-    if (everySignature || !store.peek) return (await this.check(decisions)).map((problems) => problems.length === 0);
-    const hashes = await store.peek(this.namesOf(decisions), (bytes) => bytes && crypto.sha256(bytes));
+    const { store, everySignature } = this.options;
+    if (everySignature || !store.hashes) return (await this.check(decisions)).map((problems) => problems.length === 0);
+    const hashes = await store.hashes(this.namesOf(decisions));
     let next = 0;
     return decisions.map((stored) => {
       const record = hashes[next++];

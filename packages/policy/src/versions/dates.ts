@@ -12,7 +12,7 @@ export function isDate(text: string): boolean {
   return !Number.isNaN(time) && utcDate(time) === text;
 }
 
-export function utcDate(time: number): string {
+function utcDate(time: number): string {
   return new Date(time).toISOString().slice(0, 10);
 }
 

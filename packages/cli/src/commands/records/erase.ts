@@ -98,9 +98,9 @@ function eraseSubject(folder: string, subject: string, staff: Staff | undefined)
 }
 
 /** They are not the ledger's to delete, so they are named. A database has no room for any. */
-function withStrays(place: string, erasure: Erasure, mentions?: (text: string) => boolean): Erasure {
+async function withStrays(place: string, erasure: Erasure, mentions?: (text: string) => boolean): Promise<Erasure> {
   const byId = new Map(erasure.records.map((result) => [result.decision, result]));
-  for (const { name, decisions } of isUrl(place) ? [] : findStrays(place, new Set(byId.keys()), mentions)) {
+  for (const { name, decisions } of isUrl(place) ? [] : await findStrays(place, new Set(byId.keys()), mentions)) {
     if (decisions.length === 0 && !erasure.remainsIn.includes(name)) erasure.remainsIn.push(name);
     for (const id of decisions) byId.get(id)?.remainsIn.push(name);
   }

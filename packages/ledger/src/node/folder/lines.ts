@@ -16,7 +16,7 @@ export interface Lines {
 }
 
 /** The whole lines in the next chunk of `start..limit`. */
-export function readLines(fd: number, start: number, limit: number, chunk = CHUNK_BYTES): Lines {
+function readLines(fd: number, start: number, limit: number, chunk = CHUNK_BYTES): Lines {
   const bytes = readRange(fd, start, Math.min(limit, start + chunk));
   if (bytes.length < chunk) return splitLines(bytes, start);
   const whole = bytes.lastIndexOf(LINE_FEED) + 1;

@@ -4,10 +4,11 @@ import { LEDGER_FILE } from "../../record/names.ts";
 import { decisionOf } from "../../store/lines.ts";
 import type { Reader } from "../../store/store.ts";
 import { Column } from "../../verify/column.ts";
-import { CAUTIOUS, codeOf, isDirectory, listNames, peekFile, readFile, SUBFOLDERS, WORK, withFile } from "./files.ts";
+import { CAUTIOUS, codeOf, isDirectory, listNames, readFile, SUBFOLDERS, WORK, withFile } from "./files.ts";
 import { type Frame, isLost, readFrames, unapplied } from "./frames.ts";
 import { IdIndex } from "./id-index.ts";
 import { type Lines, lineAt, splitLines, streamLines } from "./lines.ts";
+import { folderThread } from "./thread.ts";
 
 export const WRITE_AHEAD = `${WORK}/write-ahead`;
 
@@ -75,9 +76,10 @@ export class FolderReader implements Reader {
     });
   }
 
-  async peek<T>(names: string[], use: (bytes: Uint8Array | null) => T): Promise<T[]> {
+  hashes(names: string[]): Promise<(string | null)[]> {
     const isBarred = this.barredNames();
-    return names.map((name) => use(isBarred(name) ? null : peekFile(`${this.folder}/${name}`)));
+    const allowed = names.map((name) => (isBarred(name) ? null : name));
+    return folderThread.run({ kind: "hash", folder: this.folder, names: allowed }, names.length);
   }
 
   async *names(): AsyncIterable<string[]> {

@@ -10,6 +10,7 @@ import { flushData, flushDirectory, flushEarly, flushFiles } from "./flush.ts";
 import { type Frame, isLost, toFrame, unapplied } from "./frames.ts";
 import { lineBefore } from "./lines.ts";
 import { WRITE_AHEAD } from "./reader.ts";
+import { folderThread } from "./thread.ts";
 import { WriteAhead } from "./write-ahead.ts";
 
 const LOCK = `${WORK}/lock`;
@@ -109,7 +110,7 @@ export class Session {
   }
 
   private async apply({ offset, lines, files, rewrites }: Frame): Promise<void> {
-    for (const { name, content } of files) putFile(this.folder, name, content);
+    await folderThread.run({ kind: "put", folder: this.folder, files }, files.length);
     // `restore` cannot tell an old file from an edited one, so a rewrite is durable before its lines can be.
     if (rewrites)
       await flushFiles(

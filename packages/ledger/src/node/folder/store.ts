@@ -7,6 +7,7 @@ import { IdIndex, UNINDEXED_BYTES } from "./id-index.ts";
 import { lock } from "./lock.ts";
 import { FolderReader } from "./reader.ts";
 import { Session } from "./session.ts";
+import { folderThread } from "./thread.ts";
 
 /** Closed when the process runs out of work, so that a folder at rest has an empty write-ahead file. */
 const openStores = new Set<FolderStore>();
@@ -48,6 +49,10 @@ export class FolderStore extends FolderReader implements Store {
         if (batch.lines.length > 0) await session.append(batch);
       });
     });
+  }
+
+  async pause(): Promise<void> {
+    if (folderThread.isRunning) await nextTurn();
   }
 
   /** Leaves the write-ahead file empty. Nothing is lost if this is never called. */

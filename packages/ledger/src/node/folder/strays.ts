@@ -1,6 +1,7 @@
-import { fstatSync } from "node:fs";
-import { isStoredName, LEDGER_FILE } from "../../record/names.ts";
-import { isDirectory, listNames, readRange, WORK, withFile } from "./files.ts";
+import { fstatSync, statSync } from "node:fs";
+import { LEDGER_FILE, VAULTS } from "../../record/names.ts";
+import { isDirectory, readRange, withFile } from "./files.ts";
+import { folderThread } from "./thread.ts";
 
 /** A file in a records folder that is no part of the ledger, and holds what an erasure is meant to remove. */
 export interface Stray {
@@ -11,8 +12,8 @@ export interface Stray {
   holdsSubject: boolean;
 }
 
-/** A folder that is a file system of its own has a `lost+found`, which only root can read. */
-const PASSED_OVER = new Set([LEDGER_FILE, WORK, "lost+found"]);
+/** About. */
+const ENTRY_BYTES = 500;
 const CHUNK_BYTES = 1 << 22;
 const OVERLAP_BYTES = 1 << 12;
 const ID = /[0-9a-f]{32}/g;
@@ -22,23 +23,28 @@ const OPENS = /"(?:salt|ciphertext)"\s*:|"hashed"\s*:\s*\{\s*"/;
 const BINARY = /\p{Cc}(?<![\t\n\r])/u;
 
 /** Searches every file in or below the folder that the ledger does not name as its own. It follows no link. */
-export function findStrays(folder: string, ids: ReadonlySet<string>, mentions?: (text: string) => boolean): Stray[] {
+export async function findStrays(
+  folder: string,
+  ids: ReadonlySet<string>,
+  mentions?: (text: string) => boolean,
+): Promise<Stray[]> {
   const strays: Stray[] = [];
-  for (const name of otherFiles(folder, "")) {
+  for (const name of await otherFiles(folder)) {
     const stray = withFile(`${folder}/${name}`, (fd) => search(fd, name, ids, mentions));
     if (stray && (stray.decisions.length > 0 || stray.holdsSubject)) strays.push(stray);
   }
   return strays.sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
-function* otherFiles(folder: string, prefix: string): Generator<string> {
-  for (const names of listNames(`${folder}/${prefix}`, prefix)) {
-    for (const name of names) {
-      if (isStoredName(name) || PASSED_OVER.has(name)) continue;
-      if (isDirectory(`${folder}/${name}`)) yield* otherFiles(folder, `${name}/`);
-      else yield name;
-    }
-  }
+/** In a large folder this is nearly all of an erasure's time, so the vaults are listed beside the records. */
+async function otherFiles(folder: string): Promise<string[]> {
+  const hasVaults = isDirectory(`${folder}/${VAULTS}`);
+  const entries = (statSync(`${folder}/${LEDGER_FILE}`, { throwIfNoEntry: false })?.size ?? 0) / ENTRY_BYTES;
+  const lists = await Promise.all([
+    hasVaults ? folderThread.run({ kind: "find others", folder, prefix: `${VAULTS}/` }, entries) : [],
+    folderThread.run({ kind: "find others", folder, prefix: "", except: hasVaults ? VAULTS : undefined }, 0),
+  ]);
+  return lists.flat().filter((name) => name !== null);
 }
 
 function search(fd: number, name: string, ids: ReadonlySet<string>, mentions?: (text: string) => boolean): Stray {

@@ -5,7 +5,7 @@ import { type Key, parseKey, parseSigner, type Signer, toKey, toPem } from "../.
 import { nodeCryptography, nodeRandomHex } from "../cryptography.ts";
 import { codeOf, OWNER_ONLY } from "../folder/files.ts";
 
-export const KEY_FILES = {
+const KEY_FILES = {
   signing: "shio-signing.key",
   public: "shio-signing.pub",
   hash: "shio-hash.key",

@@ -1,0 +1,80 @@
+import { availableParallelism } from "node:os";
+import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
+import { type Job, type JobResult, perform } from "./jobs.ts";
+
+/** A smaller job is done before it could be handed over. */
+const FEW_FILES = 8;
+/** Starting a thread costs about as much as this many files, so a short task never does. */
+const FILES_BEFORE_START = 2000;
+/** A job of this many files may wait for the thread to start. */
+const WORTH_WAITING = 20_000;
+/** Enough that the thread never waits for us. */
+const MOST_WAITING = 3;
+
+/**
+ * The process's one second thread for folders. It takes a job only while it is running and keeping up, and all else is done
+ * on the spot. So it changes nothing but speed, and a host that has no threads, or has bundled this file alone, loses only that.
+ */
+class FolderThread {
+  isRunning = false;
+  private files = 0;
+  private wasStarted = false;
+  private port: MessagePort | undefined;
+  /** Those who wait for an answer, in the order of their jobs. */
+  private readonly waiting: ((result: JobResult | null) => void)[] = [];
+
+  /** `count` is about how many files the job touches. */
+  async run(job: Job, count: number): Promise<JobResult> {
+    // A job that failed there is done again here, where its error can be told.
+    return (count >= FEW_FILES && this.isFree(count) && (await this.handOver(job))) || perform(job);
+  }
+
+  private isFree(count: number): boolean {
+    this.files += count;
+    if (this.files > FILES_BEFORE_START && !this.wasStarted) this.start();
+    const { port } = this;
+    if (!port) return false;
+    // A busy caller gives the event loop no turn in which to deliver these.
+    for (let got = receiveMessageOnPort(port); got; got = receiveMessageOnPort(port)) this.hear(got.message);
+    return (this.isRunning || count > WORTH_WAITING) && this.waiting.length < MOST_WAITING;
+  }
+
+  private handOver(job: Job): Promise<JobResult | null> {
+    this.port?.postMessage(job);
+    this.port?.ref();
+    return new Promise((resolve) => this.waiting.push(resolve));
+  }
+
+  private hear(result: JobResult | null): void {
+    // Its first message answers nothing.
+    if (this.isRunning) this.waiting.shift()?.(result);
+    this.isRunning = true;
+    if (this.waiting.length === 0) this.port?.unref();
+  }
+
+  private start(): void {
+    this.wasStarted = true;
+    if (availableParallelism() < 2) return;
+    const { port1, port2 } = new MessageChannel();
+    this.port = port1.on("message", (result) => this.hear(result));
+    port1.unref();
+    // It needs none of the host's flags, preloads or secrets.
+    const options = { workerData: port2, transferList: [port2], execArgv: [], env: {} };
+    try {
+      const worker = new Worker(new URL("./folder-thread.js", import.meta.url), options);
+      worker.on("error", () => undefined).on("exit", () => this.stop());
+      worker.unref();
+    } catch {
+      this.stop();
+    }
+  }
+
+  private stop(): void {
+    this.port?.close();
+    this.port = undefined;
+    this.isRunning = false;
+    for (const resolve of this.waiting.splice(0)) resolve(null);
+  }
+}
+
+export const folderThread = new FolderThread();
