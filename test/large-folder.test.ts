@@ -1,8 +1,9 @@
 // Past some thousands of files, a second thread writes, hashes and lists a share of them.
 
-import { spawnSync } from "node:child_process";
-import { appendFileSync, copyFileSync, mkdirSync, rmSync } from "node:fs";
+import { spawn, spawnSync } from "node:child_process";
+import { appendFileSync, copyFileSync, cpSync, mkdirSync, rmSync } from "node:fs";
 import { availableParallelism } from "node:os";
+import { createInterface } from "node:readline";
 import { expect, test } from "vitest";
 import { project, ROOT } from "./project.ts";
 
@@ -29,10 +30,23 @@ const HOST = `
     await decide(Number(process.argv[2]));
     console.log(JSON.stringify(seen));`;
 
-function host(script, count) {
+function office(script) {
   const place = project({ "main.shio": PROGRAM, "host.mjs": script });
   place.install("shio", ROOT);
   place.sign();
+  return place;
+}
+
+/** Runs a copy of the command that lacks the thread's file, as a bundler might leave it. */
+function withoutThread({ path, write, install, folder, env }, args) {
+  cpSync(`${ROOT}dist`, path("bundle"), { recursive: true, filter: (name) => !name.includes("folder-thread") });
+  write("bundle/package.json", '{"type": "module"}');
+  install("fs-native-extensions", `${ROOT}node_modules/fs-native-extensions`);
+  return `${spawnSync(process.execPath, ["bundle/cli.js", ...args], { cwd: folder, env }).stdout}`;
+}
+
+function host(script, count) {
+  const place = office(script);
   const { folder, env } = place;
   const { stdout, stderr, status } = spawnSync(process.execPath, ["host.mjs", count], { cwd: folder, env });
   expect([status, `${stderr}`]).toEqual([0, ""]);
@@ -42,7 +56,8 @@ function host(script, count) {
 }
 
 test("in a large folder each decision has its files when it returns, and every edit and copy is found", () => {
-  const { verify, names, path, shio, read, write } = host(HOST, 5000);
+  const place = host(HOST, 5000);
+  const { verify, names, path, shio, read, write } = place;
   expect(JSON.parse(verify("--json").stdout)).toMatchObject({ verdict: "VERIFIED", decisions: 5000 });
 
   const [copied, ...others] = names().filter((_, index) => index % 40 === 0);
@@ -51,8 +66,9 @@ test("in a large folder each decision has its files when it returns, and every e
   for (const copy of copies) copyFileSync(path(`records/vault/${copied}`), path(`records/${copy}`));
   // The size of the ledger tells whether the listing is worth sharing. A blank line is no entry.
   write("records/ledger.jsonl", read("records/ledger.jsonl").replace("\n", `\n${" ".repeat(10_000_000)}\n`));
-  const erasure = JSON.parse(shio("erase", `records/${copied}`, "--reason", "asked", "--json").stdout);
-  expect(erasure.records[0].remainsIn).toEqual(copies);
+  const erasing = ["erase", `records/${copied}`, "--reason", "asked", "--json"];
+  expect(JSON.parse(withoutThread(place, [...erasing, "--dry-run"])).records[0].remainsIn).toEqual(copies);
+  expect(JSON.parse(shio(...erasing).stdout).records[0].remainsIn).toEqual(copies);
   for (const copy of copies) rmSync(path(`records/${copy}`));
 
   const expected = others.map((name, index) => {
@@ -85,4 +101,18 @@ test("files that cannot be written in a busy folder give a clear error, and no d
     verdict: "VERIFIED",
     decisions: 2000 + Number(returned),
   });
+});
+
+test("a busy writer that is killed loses no decision that returned", async () => {
+  const { folder, env, verify, names } = office(HOST.replace("if (!existsSync", "console.log(file); if (!existsSync"));
+  const returned = [];
+  for (const count of [1500, 1611, 1777]) {
+    const child = spawn(process.execPath, ["host.mjs", "100000"], { cwd: folder, env });
+    const end = returned.length + count;
+    for await (const file of createInterface(child.stdout)) if (returned.push(file) === end) child.kill("SIGKILL");
+  }
+  expect(spawnSync(process.execPath, ["host.mjs", "1"], { cwd: folder, env }).status).toBe(0);
+  const present = new Set(names());
+  expect([returned.length > 4800, returned.filter((file) => !present.has(file))]).toEqual([true, []]);
+  expect(JSON.parse(verify("--json").stdout)).toMatchObject({ verdict: "VERIFIED", decisions: present.size });
 });

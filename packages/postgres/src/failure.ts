@@ -3,6 +3,8 @@ import pg from "pg";
 
 /** SQLSTATEs of a server that is lost, stopping, starting, full or no longer the primary, and of a deadlock. */
 const PASSING = /^(08|57P0|53300|25P03|25006|40P01)/;
+/** SQLSTATEs of a key that is taken, a failure to serialise, a standby, and a missing schema or right. */
+const BEFORE_COMMIT = /^(23505|40001|25006|3F000|42)/;
 /** PgBouncer gives every error of its own the state 08P01, a wrong password too. */
 const LASTING = /authentication|no such (user|database)|unsupported startup/i;
 /** How `pg` says so, before the server has had a chance to. */
@@ -46,7 +48,7 @@ export function isPassing(error: unknown): boolean {
   return error instanceof Failure && error.passing;
 }
 
-/** Whether the server itself turned a statement down, so that it certainly had no effect. */
+/** Whether a statement that is its own transaction certainly had no effect. Any other error may have come after its commit. */
 export function isRefusal(error: unknown): boolean {
-  return error instanceof Failure && error.state !== "" && !error.passing;
+  return error instanceof Failure && BEFORE_COMMIT.test(error.state);
 }

@@ -34,6 +34,7 @@ const INSERT = `WITH turn AS (
       SELECT FROM unnest($12::text[]) AS wanted,
         LATERAL (SELECT FROM shio.files WHERE ledger = $1 AND name = wanted LIMIT 1) AS found
     )
+    AND ($13::float IS NULL OR clock_timestamp() < now() + $13 * interval '1 ms')
   FOR NO KEY UPDATE SKIP LOCKED
 ), given AS (
   SELECT given.* FROM turn, unnest($6::text[], $7::boolean[], $8::int[], $9::int[]) AS given (name, is_vault, start, length)
@@ -50,12 +51,16 @@ const INSERT = `WITH turn AS (
 )
 SELECT * FROM turn`;
 
-/** False, with nothing stored, if another writer holds the lock or the ledger is not as the batch takes it to be. */
+/**
+ * False, with nothing stored, if another writer holds the lock or the ledger is not as the batch takes it to be.
+ * So too if it was held up for `withinMs`, as by a lock on a table, since its writer may have given up by then.
+ */
 export async function insertBatch(
   query: Query,
   ledger: string,
   { batch, after, absent, id }: Placed,
   packer: Packer,
+  withinMs: number | null,
 ): Promise<boolean> {
   // Entries of one batch may bring the same source.
   const latest = new Map(batch.files.map(({ name, content }) => [name, content]));
@@ -74,6 +79,7 @@ export async function insertBatch(
     bytes,
     after.last,
     absent,
+    withinMs,
   ]);
   if (turns.length > 0) await deleteEarlier(query, ledger, replacedBy(batch), after.size);
   return turns.length > 0;

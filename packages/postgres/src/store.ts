@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Batch, LedgerError, type Store, type Tail } from "@shio/ledger";
 import pg from "pg";
 import type { Query } from "./database.ts";
-import { Failure, isRefusal } from "./failure.ts";
+import { Failure, isPassing, isRefusal } from "./failure.ts";
 import { DURABLY, type End, insertBatch, type Placed, replacedBy } from "./insert.ts";
 import { Packer } from "./packer.ts";
 import { PostgresReader } from "./reader.ts";
@@ -73,7 +73,7 @@ export class PostgresStore extends PostgresReader implements Store {
     this.appendedAt = performance.now();
   }
 
-  /** False if nothing was stored, and the lock is needed. */
+  /** False if the lock is needed: to store the batch, or to find out whether it was. */
   private async appendAlone(query: Query, build: Build): Promise<boolean> {
     this.isAlone = false;
     const tail = new HopefulTail(query, this.ledger, this.end.last);
@@ -81,11 +81,13 @@ export class PostgresStore extends PostgresReader implements Store {
     if (batch.lines.length === 0 || replacedBy(batch).length > 0) return false;
     const placed = { batch, after: this.end, id: randomUUID(), absent: tail.absent };
     this.inDoubt = placed;
-    this.isAlone = await this.insert(query, placed).catch((error) => {
-      if (!isRefusal(error)) throw error;
-      return false;
-    });
-    this.inDoubt = undefined;
+    try {
+      this.isAlone = await this.insert(query, placed, this.database.waitMs);
+      this.inDoubt = undefined;
+    } catch (error) {
+      if (isRefusal(error)) this.inDoubt = undefined;
+      if (isPassing(error)) throw error;
+    }
     if (this.isAlone) this.end = endOf(placed);
     return this.isAlone;
   }
@@ -107,8 +109,8 @@ export class PostgresStore extends PostgresReader implements Store {
     this.isAlone = wasUnmoved && replacedBy(batch).length === 0;
   }
 
-  private insert(query: Query, placed: Placed): Promise<boolean> {
-    return insertBatch(query, this.ledger, placed, this.packer);
+  private insert(query: Query, placed: Placed, withinMs: number | null = null): Promise<boolean> {
+    return insertBatch(query, this.ledger, placed, this.packer, withinMs);
   }
 
   private async commit(query: Query, placed: Placed): Promise<void> {

@@ -80,23 +80,25 @@ describe("a connection that is lost at commit", () => {
   }
 
   describe.each([0, 1])("by a writer that was alone, with %i decisions of another in between", (others) => {
-    test.each(["before the server gets it", "after the server has it", "while it is still on its way"])(
-      "%s: each decision is stored once, where its writer says",
-      async (cut) => {
-        const { link, writer, url } = await linkedAlone();
-        link.cut = cut;
-        const records = [1, 2, 3].map(() => sampleRecord());
-        const mine = Promise.all(records.map((record) => writer.record(record)));
-        while (link.cuts === 0) await sleep(1);
-        if (others) await ledgerAt(url).record(sampleRecord());
-        const stored = await mine;
-        await sleep(600);
-        const entered = await Promise.all(records.map(({ body }) => writer.decision(body.id)));
-        expect(entered.map(({ last }) => last)).toEqual(stored.map(({ position }) => position));
-        const report = await verifyAt(url, { everySignature: true });
-        expect(report).toMatchObject({ verdict: "VERIFIED", decisions: 4 + others });
-      },
-    );
+    test.each([
+      "before the server gets it",
+      "after the server has it",
+      "while it is still on its way",
+      "with an error that follows it",
+    ])("%s: each decision is stored once, where its writer says", async (cut) => {
+      const { link, writer, url } = await linkedAlone();
+      link.cut = cut;
+      const records = [1, 2, 3].map(() => sampleRecord());
+      const mine = Promise.all(records.map((record) => writer.record(record)));
+      while (link.cuts === 0) await sleep(1);
+      if (others) await ledgerAt(url).record(sampleRecord());
+      const stored = await mine;
+      await sleep(600);
+      const entered = await Promise.all(records.map(({ body }) => writer.decision(body.id)));
+      expect(entered.map(({ last }) => last)).toEqual(stored.map(({ position }) => position));
+      const report = await verifyAt(url, { everySignature: true });
+      expect(report).toMatchObject({ verdict: "VERIFIED", decisions: 4 + others });
+    });
   });
 
   test("a writer that was alone, and cannot reach the server again, says that it does not know", async () => {
@@ -134,6 +136,19 @@ test("a writer that was alone still refuses a record that exists, a ledger that 
   await alone();
   await postgres.server.sql(`DELETE FROM shio.entries WHERE ledger = '${name}' AND position = 10`);
   await expect(ledger.record(sampleRecord())).rejects.toMatchObject({ code: "damaged" });
+});
+
+test("a statement that a table's lock held up until its writer gave up stores nothing afterwards", async () => {
+  const url = `${postgres.newUrl()}&wait=1`;
+  const ledger = ledgerAt(url);
+  for (let count = 0; count < 2; count++) await ledger.record(sampleRecord());
+  const locked = postgres.server.sql("BEGIN; LOCK shio.vaults; SELECT pg_sleep(4.5); COMMIT");
+  const isLocked = "SELECT FROM pg_locks WHERE relation = 'shio.vaults'::regclass AND mode = 'AccessExclusiveLock'";
+  while ((await postgres.server.sql(isLocked)).length === 0) await sleep(5);
+  await expect(ledger.record(sampleRecord())).rejects.toMatchObject({ code: "unknown" });
+  await locked;
+  await sleep(300);
+  expect(await verifyAt(url)).toMatchObject({ verdict: "VERIFIED", decisions: 2 });
 });
 
 test("a writer that hangs with the lock does not stop the others for long", async () => {

@@ -60,6 +60,7 @@ export class Writer {
   private healthy = false;
   private checking: Promise<void> | undefined;
   private draining: Promise<void> | undefined;
+  private readonly answering = new Set<Promise<void>>();
   private readonly queue: Waiting[] = [];
   /** Decisions that have stated an intent here and are not yet recorded. */
   private readonly underWay = new Map<string, Decision>();
@@ -112,7 +113,7 @@ export class Writer {
   }
 
   async idle(): Promise<void> {
-    while (this.draining) await this.draining;
+    while (this.draining || this.answering.size > 0) await Promise.all([this.draining, ...this.answering]);
   }
 
   private async drain(): Promise<void> {
@@ -138,7 +139,8 @@ export class Writer {
       if (result.decision.stored) this.underWay.delete(result.decision.id);
       else this.underWay.set(result.decision.id, result.decision);
     }
-    void this.answer(results);
+    const answered = this.answer(results).finally(() => this.answering.delete(answered));
+    this.answering.add(answered);
   }
 
   /**

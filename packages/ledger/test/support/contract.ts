@@ -61,6 +61,14 @@ export function storeContract(newPlace) {
     expect(await verifyStore(ledger.store)).toMatchObject({ verdict: "VERIFIED", decisions: 1100 });
   });
 
+  test("every caller has its answer by the time that the ledger has closed", async () => {
+    const ledger = testLedger({ store: newStore() });
+    let answered = 0;
+    for (let count = 0; count < 64; count++) void ledger.record(sampleRecord()).then(() => answered++);
+    await ledger.close();
+    expect(answered).toBe(64);
+  });
+
   test("a writer with another key, or a retired one, is refused before it decides", async () => {
     const { ledger } = await withRecord();
     const [stranger, old] = [STRANGER, FIRST].map(({ signer }) => testLedger({ store: ledger.store, signer }));

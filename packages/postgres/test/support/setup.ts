@@ -41,6 +41,10 @@ export async function unreliableLink(serverPort) {
       [link.cut, link.isDown, isCut] = [null, link.downAfterCut, true];
       link.cuts++;
       server.unpipe(client).resume();
+      if (cut === "with an error that follows it") {
+        server.write(data);
+        return void setTimeout(() => client.end(errorMessage("58030")), 150);
+      }
       client.destroy();
       if (cut === "before the server gets it") server.destroy();
       else setTimeout(() => server.end(data), cut === "while it is still on its way" ? 400 : 0);
@@ -53,4 +57,11 @@ export async function unreliableLink(serverPort) {
     for (const socket of sockets) socket.destroy();
   });
   return link;
+}
+
+/** As a server sends when it cannot flush its log, by which time the commit may be on disk. */
+function errorMessage(state) {
+  const message = Buffer.from(`E0000SPANIC\0C${state}\0Mcould not flush\0\0`);
+  message.writeInt32BE(message.length - 1, 1);
+  return message;
 }

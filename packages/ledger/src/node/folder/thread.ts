@@ -19,7 +19,7 @@ class FolderThread {
   isRunning = false;
   private files = 0;
   private wasStarted = false;
-  private port: MessagePort | undefined;
+  private link: { port: MessagePort; worker: Worker } | undefined;
   /** Those who wait for an answer, in the order of their jobs. */
   private readonly waiting: ((result: JobResult | null) => void)[] = [];
 
@@ -32,7 +32,7 @@ class FolderThread {
   private isFree(count: number): boolean {
     this.files += count;
     if (this.files > FILES_BEFORE_START && !this.wasStarted) this.start();
-    const { port } = this;
+    const port = this.link?.port;
     if (!port) return false;
     // A busy caller gives the event loop no turn in which to deliver these.
     for (let got = receiveMessageOnPort(port); got; got = receiveMessageOnPort(port)) this.hear(got.message);
@@ -40,8 +40,9 @@ class FolderThread {
   }
 
   private handOver(job: Job): Promise<JobResult | null> {
-    this.port?.postMessage(job);
-    this.port?.ref();
+    this.link?.port.postMessage(job);
+    // The process must live until the thread has answered, or has been seen to die.
+    this.link?.worker.ref();
     return new Promise((resolve) => this.waiting.push(resolve));
   }
 
@@ -49,29 +50,30 @@ class FolderThread {
     // Its first message answers nothing.
     if (this.isRunning) this.waiting.shift()?.(result);
     this.isRunning = true;
-    if (this.waiting.length === 0) this.port?.unref();
+    if (this.waiting.length === 0) this.link?.worker.unref();
   }
 
   private start(): void {
     this.wasStarted = true;
-    if (availableParallelism() < 2) return;
-    const { port1, port2 } = new MessageChannel();
-    this.port = port1.on("message", (result) => this.hear(result));
-    port1.unref();
+    // Deno would stop to ask for leave to read the thread's file.
+    if (availableParallelism() < 2 || process.versions.deno) return;
+    const { port1: port, port2 } = new MessageChannel();
     // It needs none of the host's flags, preloads or secrets.
     const options = { workerData: port2, transferList: [port2], execArgv: [], env: {} };
     try {
       const worker = new Worker(new URL("./folder-thread.js", import.meta.url), options);
       worker.on("error", () => undefined).on("exit", () => this.stop());
       worker.unref();
+      port.on("message", (result) => this.hear(result)).unref();
+      this.link = { port, worker };
     } catch {
-      this.stop();
+      port.close();
     }
   }
 
   private stop(): void {
-    this.port?.close();
-    this.port = undefined;
+    this.link?.port.close();
+    this.link = undefined;
     this.isRunning = false;
     for (const resolve of this.waiting.splice(0)) resolve(null);
   }
