@@ -1,16 +1,16 @@
 // The entry of the second thread. It says that it is ready, then answers each job in turn: with null, if the job failed.
 
 import { type MessagePort, workerData } from "node:worker_threads";
-import { type Job, type JobResult, perform } from "./folder/jobs.ts";
+import { JOBS, type Jobs } from "./folder/jobs.ts";
 
 const port: MessagePort = workerData;
 
-port.on("message", (job: Job) => port.postMessage(attempt(job)));
+port.on("message", ([name, args]: [keyof Jobs, unknown[]]) => port.postMessage(attempt(name, args)));
 port.postMessage(null);
 
-function attempt(job: Job): JobResult | null {
+function attempt(name: keyof Jobs, args: unknown[]): unknown {
   try {
-    return perform(job);
+    return Reflect.apply(JOBS[name], undefined, args);
   } catch {
     return null;
   }

@@ -193,10 +193,10 @@ function hasParts(value: Json): boolean {
 function mapParts(value: Json, pointer: string, seal: (part: Json, pointer: string, step: string) => Json): Json {
   if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) return value.map((item, index) => seal(item, `${pointer}/${index}`, String(index)));
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [
-      key,
-      key === "$order" ? item : seal(item, `${pointer}/${escapeStep(key)}`, key),
-    ]),
-  );
+  // A copy already has each key as its own, `__proto__` too, so setting one runs no setter.
+  const sealed = { ...value };
+  for (const key of Object.keys(sealed)) {
+    if (key !== "$order") sealed[key] = seal(sealed[key] ?? null, `${pointer}/${escapeStep(key)}`, key);
+  }
+  return sealed;
 }

@@ -121,9 +121,10 @@ export class Claim {
   }
 
   private argumentsOf(roots: readonly (Value | undefined)[]): Json {
-    const pairs = this.site.paths.flatMap((path, index) => {
+    const pairs: Json[] = [];
+    this.site.paths.forEach((path, index) => {
       const value = follow(roots[index], path);
-      return value !== undefined && isSmall(value) ? [[path.join("."), encode(value, false)]] : [];
+      if (value !== undefined && isSmall(value)) pairs.push([path.join("."), encode(value, false)]);
     });
     return pairs.length > 0 ? pairs : null;
   }

@@ -109,7 +109,7 @@ function makersOf(rule: SignoffRule, item: Value): string[] {
 function namesIn(maker: Value): string[] {
   return itemsOf(maker).flatMap(({ value }) => {
     if (value instanceof Dict) return [...value.entries()].flatMap(([, detail]) => namesIn(detail));
-    if (value instanceof ShioSet) return [...value.map.keys()].flatMap(namesIn);
+    if (value instanceof ShioSet) return value.keyList().flatMap(namesIn);
     return value === null ? [] : str(value);
   });
 }

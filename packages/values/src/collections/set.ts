@@ -32,11 +32,6 @@ export class ShioSet extends Keyed {
     return this.frozen ? "frozenset" : "set";
   }
 
-  /** A copy, as a native table. */
-  get map(): ReadonlyMap<Value, null> {
-    return new Map(this.keyList().map((key) => [key, null]));
-  }
-
   add(item: Value): null {
     this.set(item, null);
     return null;

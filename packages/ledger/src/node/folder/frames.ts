@@ -43,6 +43,15 @@ export function encodeFrame({ offset, lines, files, rewrites }: Frame): Buffer {
   return bytes;
 }
 
+export function prefixOf(frame: Buffer): string {
+  return frame.toString("latin1", 0, PREFIX_BYTES);
+}
+
+/** The length of a whole frame. */
+export function lengthOf(prefix: string): number {
+  return PREFIX_BYTES + Number(PREFIX.exec(prefix)?.[2]);
+}
+
 /** The whole frames from `start` on. `torn` means that something other than padding follows them. */
 export function readFrames(fd: number, start: number, size: number): { frames: Frame[]; end: number; torn: boolean } {
   const frames: Frame[] = [];

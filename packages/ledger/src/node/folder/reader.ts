@@ -7,6 +7,7 @@ import { Column } from "../../verify/column.ts";
 import { CAUTIOUS, codeOf, isDirectory, listNames, readFile, SUBFOLDERS, WORK, withFile } from "./files.ts";
 import { type Frame, isLost, readFrames, unapplied } from "./frames.ts";
 import { IdIndex } from "./id-index.ts";
+import { JOBS } from "./jobs.ts";
 import { type Lines, lineAt, splitLines, streamLines } from "./lines.ts";
 import { folderThread } from "./thread.ts";
 
@@ -76,10 +77,13 @@ export class FolderReader implements Reader {
     });
   }
 
-  hashes(names: string[]): Promise<(string | null)[]> {
+  async hashes(names: string[]): Promise<(string | null)[]> {
     const isBarred = this.barredNames();
     const allowed = names.map((name) => (isBarred(name) ? null : name));
-    return folderThread.run({ kind: "hash", folder: this.folder, names: allowed }, names.length);
+    return (
+      (await folderThread.offer(names.length, "hashFiles", this.folder, allowed)) ??
+      JOBS.hashFiles(this.folder, allowed)
+    );
   }
 
   async *names(): AsyncIterable<string[]> {

@@ -4,10 +4,10 @@ import { BATCH_LIMIT, damaged } from "../../chain/entry.ts";
 import { toObject } from "../../json.ts";
 import { LEDGER_FILE } from "../../record/names.ts";
 import { isCutOff } from "../../store/lines.ts";
-import type { Batch } from "../../store/store.ts";
 import { CAUTIOUS, OWNER_ONLY, putFile, readFile, readRange, WORK, writeRange } from "./files.ts";
 import { flushData, flushDirectory, flushEarly, flushFiles } from "./flush.ts";
 import { type Frame, isLost, toFrame, unapplied } from "./frames.ts";
+import { type HopefulBatch, isMistaken } from "./jobs.ts";
 import { lineBefore } from "./lines.ts";
 import { WRITE_AHEAD } from "./reader.ts";
 import { folderThread } from "./thread.ts";
@@ -66,22 +66,18 @@ export class Session {
     await this.findEnd();
   }
 
-  async append(batch: Batch): Promise<void> {
+  /** False, with nothing written, if a file has a name that the batch took to be free. */
+  async append(batch: HopefulBatch): Promise<boolean> {
     if (batch.rewrites || this.writeAhead.end > WRITE_AHEAD_BYTES) await this.settle();
     else if (this.writeAhead.end > EARLY_BYTES) this.earlyFlush ??= flushEarly(this.folder, this.writeAhead.names.size);
-    const frame = toFrame(batch, this.size);
-    await this.writeAhead.add(frame);
-    try {
-      await this.apply(frame);
-    } catch (error) {
-      if (batch.rewrites) throw error;
-      // The batch is durable, so it counts. The next append puts it in place, or fails.
-      this.forget();
-      return;
-    }
-    this.size += frame.lines.length;
-    this.last = batch.lines.at(-1) ?? null;
+    const done = batch.rewrites ? null : await this.commitOnThread(batch);
+    if (!done && isMistaken(this.folder, batch)) return false;
+    const size = done ? done.size : await this.commit(toFrame(batch, this.size));
+    // Without a size the batch is durable all the same, so it counts. The next append puts it in place, or fails.
+    if (size === null) this.forget();
+    else [this.size, this.last] = [size, batch.lines.at(-1) ?? null];
     if (batch.rewrites) await this.settle();
+    return true;
   }
 
   async settle(): Promise<void> {
@@ -109,8 +105,28 @@ export class Session {
     return fd;
   }
 
+  private async commitOnThread(batch: HopefulBatch): Promise<{ size: number | null } | null> {
+    const log = { fd: this.writeAhead.fd, at: this.writeAhead.end };
+    const ledger = { fd: this.ledger, at: this.size };
+    const done = await folderThread.offer(batch.files.length, "commitBatch", this.folder, batch, log, ledger);
+    if (done) this.writeAhead.added(done.prefix, batch);
+    return done;
+  }
+
+  /** Gives the ledger's new size, or null if the frame could not be put in place. */
+  private async commit(frame: Frame): Promise<number | null> {
+    await this.writeAhead.add(frame);
+    try {
+      await this.apply(frame);
+      return frame.offset + frame.lines.length;
+    } catch (error) {
+      if (frame.rewrites) throw error;
+      return null;
+    }
+  }
+
   private async apply({ offset, lines, files, rewrites }: Frame): Promise<void> {
-    await folderThread.run({ kind: "put", folder: this.folder, files }, files.length);
+    for (const { name, content } of files) putFile(this.folder, name, content);
     // `restore` cannot tell an old file from an edited one, so a rewrite is durable before its lines can be.
     if (rewrites)
       await flushFiles(

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { RECORD_NAME } from "../../record/names.ts";
 import type { Batch, Store, Tail } from "../../store/store.ts";
 import { toStorageError } from "./files.ts";
 import { flushData } from "./flush.ts";
@@ -8,6 +9,8 @@ import { lock } from "./lock.ts";
 import { FolderReader } from "./reader.ts";
 import { Session } from "./session.ts";
 import { folderThread } from "./thread.ts";
+
+type Build = (tail: Tail) => Promise<Batch>;
 
 /** Closed when the process runs out of work, so that a folder at rest has an empty write-ahead file. */
 const openStores = new Set<FolderStore>();
@@ -35,18 +38,12 @@ export class FolderStore extends FolderReader implements Store {
     return false;
   }
 
-  append(build: (tail: Tail) => Promise<Batch>): Promise<void> {
+  append(build: Build): Promise<void> {
     return this.inTurn(async () => {
       // Lets every decision that is about to finish join this batch.
       await nextTurn();
       await this.locked(async (session) => {
-        const batch = await build({
-          last: session.last,
-          entriesOf: (decision) => this.entriesOf(decision),
-          has: async (name) => existsSync(`${this.folder}/${name}`),
-        });
-        await this.keepIndex(session);
-        if (batch.lines.length > 0) await session.append(batch);
+        if (!(await this.attempt(session, build, true))) await this.attempt(session, build, false);
       });
     });
   }
@@ -93,6 +90,19 @@ export class FolderStore extends FolderReader implements Store {
       this.appending = false;
       unlock();
     }
+  }
+
+  /** A record's name is all but sure to be free. A hopeful attempt leaves the look to the thread that writes the batch. */
+  private async attempt(session: Session, build: Build, isHopeful: boolean): Promise<boolean> {
+    const absent: string[] = [];
+    const has = async (name: string): Promise<boolean> => {
+      if (!isHopeful || !RECORD_NAME.test(name)) return existsSync(`${this.folder}/${name}`);
+      absent.push(name);
+      return false;
+    };
+    const batch = await build({ last: session.last, entriesOf: (decision) => this.entriesOf(decision), has });
+    await this.keepIndex(session);
+    return batch.lines.length === 0 || session.append({ ...batch, absent });
   }
 
   private async keepIndex({ ledger, size }: Session): Promise<void> {

@@ -1,6 +1,7 @@
 import { fstatSync, statSync } from "node:fs";
 import { LEDGER_FILE, VAULTS } from "../../record/names.ts";
 import { isDirectory, readRange, withFile } from "./files.ts";
+import { JOBS } from "./jobs.ts";
 import { folderThread } from "./thread.ts";
 
 /** A file in a records folder that is no part of the ledger, and holds what an erasure is meant to remove. */
@@ -12,7 +13,7 @@ export interface Stray {
   holdsSubject: boolean;
 }
 
-/** About. */
+/** The usual size of an entry. */
 const ENTRY_BYTES = 500;
 const CHUNK_BYTES = 1 << 22;
 const OVERLAP_BYTES = 1 << 12;
@@ -38,13 +39,11 @@ export async function findStrays(
 
 /** In a large folder this is nearly all of an erasure's time, so the vaults are listed beside the records. */
 async function otherFiles(folder: string): Promise<string[]> {
-  const hasVaults = isDirectory(`${folder}/${VAULTS}`);
+  if (!isDirectory(`${folder}/${VAULTS}`)) return JOBS.otherFiles(folder, "");
   const entries = (statSync(`${folder}/${LEDGER_FILE}`, { throwIfNoEntry: false })?.size ?? 0) / ENTRY_BYTES;
-  const lists = await Promise.all([
-    hasVaults ? folderThread.run({ kind: "find others", folder, prefix: `${VAULTS}/` }, entries) : [],
-    folderThread.run({ kind: "find others", folder, prefix: "", except: hasVaults ? VAULTS : undefined }, 0),
-  ]);
-  return lists.flat().filter((name) => name !== null);
+  const amongVaults = folderThread.offer(entries, "otherFiles", folder, `${VAULTS}/`);
+  const amongRecords = JOBS.otherFiles(folder, "", VAULTS);
+  return amongRecords.concat((await amongVaults) ?? JOBS.otherFiles(folder, `${VAULTS}/`));
 }
 
 function search(fd: number, name: string, ids: ReadonlySet<string>, mentions?: (text: string) => boolean): Stray {

@@ -1,9 +1,10 @@
 import { availableParallelism } from "node:os";
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
-import { type Job, type JobResult, perform } from "./jobs.ts";
+import { LedgerError } from "../../error.ts";
+import type { Jobs } from "./jobs.ts";
 
 /** A smaller job is done before it could be handed over. */
-const FEW_FILES = 8;
+const FEW_FILES = 16;
 /** Starting a thread costs about as much as this many files, so a short task never does. */
 const FILES_BEFORE_START = 2000;
 /** A job of this many files may wait for the thread to start. */
@@ -12,8 +13,9 @@ const WORTH_WAITING = 20_000;
 const MOST_WAITING = 3;
 
 /**
- * The process's one second thread for folders. It takes a job only while it is running and keeping up, and all else is done
- * on the spot. So it changes nothing but speed, and a host that has no threads, or has bundled this file alone, loses only that.
+ * The process's one second thread for folders. It takes a job only while it is running and keeping up. The caller does
+ * any other itself, and so too one that failed, to learn the error. So a host that has no threads, or whose bundle lacks
+ * the thread's file, loses nothing but speed.
  */
 class FolderThread {
   isRunning = false;
@@ -21,12 +23,19 @@ class FolderThread {
   private wasStarted = false;
   private link: { port: MessagePort; worker: Worker } | undefined;
   /** Those who wait for an answer, in the order of their jobs. */
-  private readonly waiting: ((result: JobResult | null) => void)[] = [];
+  private readonly waiting: { resolve(result: unknown): void; reject(error: Error): void }[] = [];
 
-  /** `count` is about how many files the job touches. */
-  async run(job: Job, count: number): Promise<JobResult> {
-    // A job that failed there is done again here, where its error can be told.
-    return (count >= FEW_FILES && this.isFree(count) && (await this.handOver(job))) || perform(job);
+  /** Null if the thread did not take the job, or the job failed. `count` is about how many files it touches. */
+  async offer<Name extends keyof Jobs>(
+    count: number,
+    name: Name,
+    ...args: Parameters<Jobs[Name]>
+  ): Promise<ReturnType<Jobs[Name]> | null> {
+    if (count < FEW_FILES || !this.isFree(count)) return null;
+    this.link?.port.postMessage([name, args]);
+    // The process must live until the thread has answered, or has been seen to die.
+    this.link?.worker.ref();
+    return new Promise((resolve, reject) => this.waiting.push({ resolve, reject }));
   }
 
   private isFree(count: number): boolean {
@@ -39,16 +48,9 @@ class FolderThread {
     return (this.isRunning || count > WORTH_WAITING) && this.waiting.length < MOST_WAITING;
   }
 
-  private handOver(job: Job): Promise<JobResult | null> {
-    this.link?.port.postMessage(job);
-    // The process must live until the thread has answered, or has been seen to die.
-    this.link?.worker.ref();
-    return new Promise((resolve) => this.waiting.push(resolve));
-  }
-
-  private hear(result: JobResult | null): void {
+  private hear(result: unknown): void {
     // Its first message answers nothing.
-    if (this.isRunning) this.waiting.shift()?.(result);
+    if (this.isRunning) this.waiting.shift()?.resolve(result);
     this.isRunning = true;
     if (this.waiting.length === 0) this.link?.worker.unref();
   }
@@ -74,8 +76,19 @@ class FolderThread {
   private stop(): void {
     this.link?.port.close();
     this.link = undefined;
+    // One that never started has done nothing. Of any other, a job may be half done.
+    for (const { resolve, reject } of this.waiting.splice(0)) {
+      if (!this.isRunning) resolve(null);
+      else
+        reject(
+          new LedgerError(
+            "unknown",
+            "UNKNOWN: the thread that works on records stopped in mid-job",
+            "Run shio verify to see what was stored.",
+          ),
+        );
+    }
     this.isRunning = false;
-    for (const resolve of this.waiting.splice(0)) resolve(null);
   }
 }
 

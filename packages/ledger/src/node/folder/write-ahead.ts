@@ -1,12 +1,14 @@
 import { fdatasyncSync, fstatSync, ftruncateSync } from "node:fs";
 import { readRange, writeRange } from "./files.ts";
 import { flushData } from "./flush.ts";
-import { encodeFrame, type Frame, PREFIX_BYTES, readFrames } from "./frames.ts";
+import { encodeFrame, type Frame, lengthOf, PREFIX_BYTES, prefixOf, readFrames } from "./frames.ts";
 
 /** The file grows in zero-filled steps, so that most flushes change no metadata and need no journal commit. */
 const STEP_BYTES = 1 << 18;
 /** A flush this quick costs less than handing it to another thread. A slower disk must not stall the event loop. */
 const QUICK_FLUSH_MS = 1;
+
+type Named = { files: { name: string }[] };
 
 /** The write-ahead file, for the holder of the lock. */
 export class WriteAhead {
@@ -47,8 +49,14 @@ export class WriteAhead {
       this.cut(this.end);
       throw error;
     }
-    if (this.end === 0) this.firstPrefix = bytes.toString("latin1", 0, PREFIX_BYTES);
-    this.end = end;
+    this.added(prefixOf(bytes), frame);
+  }
+
+  /** Takes note of a durable frame that was written at `end`. */
+  added(prefix: string, frame: Named): void {
+    if (this.end === 0) this.firstPrefix = prefix;
+    this.end += lengthOf(prefix);
+    this.size = Math.max(this.size, this.end);
     this.note(frame);
   }
 
@@ -82,7 +90,7 @@ export class WriteAhead {
     this.size = size;
   }
 
-  private note({ files }: Frame): void {
+  private note({ files }: Named): void {
     for (const { name } of files) this.names.add(name);
   }
 }
