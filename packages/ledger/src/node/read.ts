@@ -13,7 +13,8 @@ import { type VaultItems, Vaults } from "../record/vault.ts";
 import { isUrl, showPlace } from "../store/place.ts";
 import type { Reader } from "../store/store.ts";
 import { nodeCryptography } from "./cryptography.ts";
-import { codeOf, listNames } from "./folder/files.ts";
+import { codeOf } from "./folder/files.ts";
+import { oldestFirst } from "./folder/oldest-first.ts";
 import { FolderReader } from "./folder/reader.ts";
 import { readTextFile } from "./keys/files.ts";
 import { DEFAULT_FOLDER, holdsLedger, loadVaultKey } from "./open.ts";
@@ -95,23 +96,19 @@ async function* namesIn({ place, reader }: Source, target: string): AsyncIterabl
   yield [(await findDecision(reader, prefix)).stored.file];
 }
 
-async function filesOf(target: string, folder: string): Promise<string[]> {
-  if (existsSync(target)) {
-    return statSync(target).isDirectory() ? recordNames(target).map((name) => join(target, name)) : [target];
-  }
+async function filesOf(target: string, folder: string): Promise<Iterable<string>> {
+  if (existsSync(target)) return statSync(target).isDirectory() ? pathsIn(target) : [target];
   if (!isIdPrefix(target)) throw new LedgerError("not_found", `there is no file or folder ${target}`);
   if (!existsSync(folder)) {
     throw new LedgerError("not_found", `there is no folder ${folder} to find ${target} in`, "Name it with --traces.");
   }
   if (holdsLedger(folder)) return [join(folder, (await findDecision(new FolderReader(folder), target)).stored.file)];
-  const matches = recordNames(folder).filter((name) => name.slice(-37).startsWith(target.toLowerCase()));
+  const matches = [...oldestFirst(folder)].filter((name) => name.slice(-37).startsWith(target.toLowerCase()));
   return [join(folder, onlyMatch(target, matches))];
 }
 
-function recordNames(folder: string): string[] {
-  const names = [...listNames(folder)].flat().filter((name) => RECORD_NAME.test(name));
-  const dated = (name: string): string => name.slice(name.indexOf("-"));
-  return names.sort((a, b) => (dated(a) < dated(b) ? -1 : 1));
+function* pathsIn(folder: string): Generator<string> {
+  for (const name of oldestFirst(folder)) yield join(folder, name);
 }
 
 async function readRecord({ place, reader }: Source, file: string, vaults: Vaults): Promise<ReadRecord> {

@@ -1,9 +1,8 @@
 import { digitAt } from "../crypto/bytes.ts";
+import { SUFFIX, toStamp } from "../record/names.ts";
 import { Column } from "./column.ts";
 
 const WORDS = 4;
-/** `-<date>-<time>-<id>.json` */
-const SUFFIX = 54;
 
 /** Every decision of a ledger, in about 50 bytes each. A decision is known by its row, counted from 1. */
 export class DecisionTable {
@@ -97,10 +96,4 @@ export class DecisionTable {
       this.slots[this.slot()] = row;
     }
   }
-}
-
-/** The date and time in a record's name, as one number. */
-function toStamp(name: string): number {
-  const start = name.length - SUFFIX + 1;
-  return Number(name.slice(start, start + 8)) * 1e6 + Number(name.slice(start + 9, start + 15));
 }
