@@ -23,7 +23,7 @@ import type {
 import type { Unit } from "../program/unit.ts";
 import { declarationOf } from "../rules/tools.ts";
 import { isData } from "../rules/types.ts";
-import { blocksOf, childrenOf, statementsIn, targetNames } from "../tree/walk.ts";
+import { blocksOf, childrenOf, statementsIn } from "../tree/walk.ts";
 import { all, checksOf, computed, evaluate, iterated, test } from "./expressions.ts";
 import { ReadingField } from "./fields.ts";
 import { Activation, CLEAN, type Closure, join, marksOf, mixed, steeringOf, type Trace } from "./trace.ts";
@@ -80,9 +80,12 @@ export class Tracer {
   }
 
   assign(target: Expression, value: Trace): Trace {
-    for (const name of targetNames(target)) this.storeIn(name, value);
-    if (target.kind === "Attribute") evaluate(this, target.object);
-    if (target.kind !== "Subscript") return value;
+    if (target.kind === "Name") this.storeIn(target, value);
+    if (target.kind === "Starred") this.assign(target.value, value);
+    if (target.kind === "Tuple" || target.kind === "List") for (const item of target.items) this.assign(item, value);
+    if (target.kind !== "Attribute" && target.kind !== "Subscript") return value;
+    if (target.object.kind !== "Name") evaluate(this, target.object);
+    if (target.kind === "Attribute") return value;
     const { index } = target;
     const key = index.kind === "Constant" && typeof index.value === "string" ? index.value : null;
     this.storeIn(
