@@ -1,5 +1,6 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { openSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { CLEAN_ENV, project, ROOT, run, SHIO } from "./project.ts";
@@ -62,6 +63,17 @@ describe("run", () => {
       stdout: "",
       stderr: `${join("app", "rates.shio")}:2: error: KeyError: 'GBP'\n     2 |     return {}[code]\n       |     ^^^^^^^^^^^^^^^\n`,
     });
+  });
+
+  test("loses no output that is first printed at the limit of the stack, into a file", () => {
+    const program =
+      "def f():\n    try:\n        f()\n    except RecursionError:\n        print('caught')\nf()\nprint('end')";
+    const { folder, path, read } = project({ "main.shio": program });
+    spawnSync(process.execPath, [SHIO, "run", "main.shio"], {
+      cwd: folder,
+      stdio: ["ignore", openSync(path("out"), "w")],
+    });
+    expect(read("out")).toBe("caught\nend\n");
   });
 
   test("turns runaway recursion into a RecursionError", () => {

@@ -25,6 +25,9 @@ import { ascii, repr, str } from "../text/repr.ts";
 import { hash } from "./hash.ts";
 import { typeOf } from "./type.ts";
 
+/** As arguments, they take 64 KB of the stack. */
+const STACK_FILLER: null[] = Array(8192).fill(null);
+
 function print(values: Value[], separator: Value = null, end: Value = null, file: Value = null): Value {
   const option = (value: Value, name: string): string | null =>
     value === null || typeof value === "string"
@@ -32,9 +35,17 @@ function print(values: Value[], separator: Value = null, end: Value = null, file
       : fail("TypeError", `${name} must be None or a string, not ${typeLabel(value)}`);
   const [between, after] = [option(separator, "sep") ?? " ", option(end, "end") ?? "\n"];
   const text = values.map(str).join(between) + after;
-  if (file === null) currentWorld().print(text);
-  else callMethod(file, "write", [text]);
+  if (file !== null) callMethod(file, "write", [text]);
+  else {
+    checkStackRoom();
+    currentWorld().print(text);
+  }
   return null;
+}
+
+/** A host's stream that runs out of stack half way can lose all later output, so the RecursionError must come first. */
+function checkStackRoom(): void {
+  Reflect.apply(() => undefined, undefined, STACK_FILLER);
 }
 
 /** `min` or `max`: the first item whose key no later one `beats`. */
