@@ -22,17 +22,17 @@ else console.log(job.name === "decide floor" ? decideFloor(job) : verifyFloor(jo
 /** Through the built `shio` package, as a host program would. */
 async function decide(job: Job & { name: "decide" }): Promise<number> {
   const { load }: typeof Shio = await import(job.library);
-  const { assess } = await load<"assess">(job.program, { store: job.folder });
-  const run = (count: number, store?: string): Promise<unknown> => {
+  const { assess } = await load<"assess">(job.program);
+  const run = (count: number, store: string): Promise<unknown> => {
     let left = count;
     const lane = async (): Promise<void> => {
-      while (left-- > 0) await assess({ statement: job.statement, asked: 9000 + left }, store ? { store } : undefined);
+      while (left-- > 0) await assess({ statement: job.statement, asked: 9000 + left }, { store });
     };
     return Promise.all(Array.from({ length: job.concurrency }, lane));
   };
   await run(job.warmUp, `${job.folder}-warm-up`);
   const start = performance.now();
-  await run(job.count);
+  await run(job.count, job.folder);
   return ((performance.now() - start) * 1000) / job.count;
 }
 
