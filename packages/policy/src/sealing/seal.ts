@@ -20,6 +20,7 @@ export interface Sealing {
 }
 
 const NO_POLICY: Terms = { handlingOf: () => "vault", hashKey: undefined };
+const ALWAYS = (): boolean => true;
 
 /** Without `rules`, every class goes to the vault. */
 export function seal(draft: Draft, tools: Tools, rules: Rules | null = null, hashKey?: Uint8Array): Sealing {
@@ -46,9 +47,13 @@ export function seal(draft: Draft, tools: Tools, rules: Rules | null = null, has
     record: { body: sealer.body(body, outcome, makers), clear, hashed, vault },
     losesOutcome: outcomeLosses > 0,
     losesMaker,
-    holdsClassified: (text) =>
-      ["hashed", "drop"].includes(keeper.strictest(classes)) || (copies.find(text)?.classes.length ?? 0) > 0,
+    holdsClassified: ["hashed", "drop"].includes(keeper.strictest(classes)) ? ALWAYS : finderOf(copies),
   };
+}
+
+/** Made apart from `seal`, so that a decision which waits to be stored holds on to nothing else of its sealing. */
+function finderOf(copies: Copies): (text: string) => boolean {
+  return (text) => (copies.find(text)?.classes.length ?? 0) > 0;
 }
 
 function stamped(body: Body, rules: Rules, classes: readonly string[]): Body {
