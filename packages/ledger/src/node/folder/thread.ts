@@ -60,8 +60,9 @@ class FolderThread {
     // Deno would stop to ask for leave to read the thread's file.
     if (availableParallelism() < 2 || process.versions.deno) return;
     const { port1: port, port2 } = new MessageChannel();
-    // It needs none of the host's flags, preloads or secrets.
-    const options = { workerData: port2, transferList: [port2], execArgv: [], env: {} };
+    // It needs none of the host's flags, preloads or secrets, and little memory, since it keeps nothing between jobs.
+    const resourceLimits = { maxYoungGenerationSizeMb: 6 };
+    const options = { workerData: port2, transferList: [port2], execArgv: [], env: {}, resourceLimits };
     try {
       const worker = new Worker(new URL("./folder-thread.js", import.meta.url), options);
       worker.on("error", () => undefined).on("exit", () => this.stop());
