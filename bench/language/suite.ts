@@ -4,12 +4,14 @@ import { basename, join } from "node:path";
 import { atLeast, interleave, type Row, SHIO, type Suite, time, withScratch } from "../harness.ts";
 import { engines, installPeers } from "./engines.ts";
 
-const PROGRAMS = join(import.meta.dirname, "programs");
-
-export const suite: Suite = async ({ quick }) => [
-  await checksAndRule(quick),
-  await withScratch((folder) => plainComputation(join(folder, "program.shio"), quick)),
-];
+/** The runtime was tuned on `programs`. The others show what carries over, and have only their full size. */
+export const suite: Suite = async ({ quick }) => {
+  const rows = [await checksAndRule(quick)];
+  for (const set of quick ? ["programs"] : ["programs", "untuned"]) {
+    rows.push(await withScratch((folder) => plainComputation(set, join(folder, "program.shio"), quick)));
+  }
+  return rows;
+};
 
 async function checksAndRule(quick: boolean): Promise<Row> {
   installPeers();
@@ -27,18 +29,24 @@ async function checksAndRule(quick: boolean): Promise<Row> {
   return { work: "Six checks and a rule on given inputs, nothing written", unit: "µs", figures, targets };
 }
 
-async function plainComputation(file: string, quick: boolean): Promise<Row> {
+async function plainComputation(set: string, file: string, quick: boolean): Promise<Row> {
+  const folder = join(import.meta.dirname, set);
   const startUp = await race(file, "pass", quick ? 3 : 9);
   const figures: Record<string, number> = {};
-  for (const name of readdirSync(PROGRAMS)) {
-    const source = readFileSync(join(PROGRAMS, name), "utf8").replace("SCALE = 10", `SCALE = ${quick ? 2 : 20}`);
+  for (const name of readdirSync(folder)) {
+    const source = readFileSync(join(folder, name), "utf8").replace("SCALE = 10", `SCALE = ${quick ? 2 : 20}`);
     const { shio, python } = await race(file, source, quick ? 1 : 5);
     figures[basename(name, ".shio")] = (python - startUp.python) / (shio - startUp.shio);
   }
   const ratios = Object.values(figures);
   const mean = ratios.reduce((product, ratio) => product * ratio) ** (1 / ratios.length);
   const targets = [atLeast("geometric mean", mean, 2), atLeast("slowest", Math.min(...ratios), 0.5)];
-  return { work: "Plain computation: whole processes, less an empty program", unit: "× CPython", figures, targets };
+  return {
+    work: `Plain computation (${set}): whole processes, less an empty program`,
+    unit: "× CPython",
+    figures,
+    targets,
+  };
 }
 
 /** Times the same file under both. */
